@@ -1,0 +1,201 @@
+package dev.fleetbridge.device.calls;
+
+import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.link.Call;
+import dev.fleetbridge.protocol.link.Frame;
+import dev.fleetbridge.protocol.link.Progress;
+import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.tools.ToolCall;
+import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.runtime.Failures;
+import dev.fleetbridge.runtime.audit.AuditLog;
+import dev.fleetbridge.runtime.audit.AuditedCall;
+import dev.fleetbridge.runtime.link.Link;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes calls off whichever link is up and sees each through policy, audit and the ledger to a
+ * worker. It trusts nothing that the gateway checked. Replies leave on the link that is up by then.
+ */
+public final class CallDesk {
+  private static final Duration OVERDUE_CHECK = Duration.ofMillis(100);
+
+  private final String device;
+  private final Profile profile;
+  private final Capabilities capabilities;
+  private final CallResults results;
+  private final Ledger ledger;
+  private final AuditLog audit;
+  private final Path pauseMarker;
+
+  /** Jobs whose caller was told STILL_RUNNING. */
+  private final Set<String> overdue = ConcurrentHashMap.newKeySet();
+
+  private final AtomicBoolean checkScheduled = new AtomicBoolean();
+  private volatile @Nullable Link link;
+
+  public CallDesk(
+      String device,
+      Profile profile,
+      Capabilities capabilities,
+      CallResults results,
+      AuditLog audit,
+      Path pauseMarker) {
+    this.device = device;
+    this.profile = profile;
+    this.capabilities = capabilities;
+    this.results = results;
+    this.ledger = results.ledger();
+    this.audit = audit;
+    this.pauseMarker = pauseMarker;
+  }
+
+  public void replyOn(Link link) {
+    this.link = link;
+  }
+
+  /** Takes one frame from the gateway. It does not block. */
+  public void receive(Frame frame) {
+    switch (frame.getKindCase()) {
+      case CALL -> accept(frame.getCall());
+      case CANCEL -> {
+        // A cancel can overtake a large call, which settling then bars.
+        if (ledger.settle(frame.getCancel().getId()) instanceof Ledger.Running(Job job)) {
+          job.cancel();
+        }
+      }
+      case STATUS_QUERY -> results.settle(frame.getStatusQuery().getId()).ifPresent(this::send);
+      default -> {}
+    }
+  }
+
+  private void accept(Call call) {
+    ToolCall arguments = null;
+    try {
+      ToolSpec tool = capabilities.offered(call.getTool());
+      arguments = tool.bind(Json.parse(call.getArguments().toByteArray()));
+      refuseIfPaused();
+      var job = new Job(call, tool.effect(), profileFor(call), message -> report(call, message));
+      if (ledger.admit(job)) {
+        run(tool, arguments, job);
+      } else {
+        results.settle(call.getId()).ifPresent(this::send);
+      }
+    } catch (RuntimeException refused) {
+      Reply reply = Failures.problemOf(refused).toReply(call.getId());
+      send(trailOf(call, arguments).finished(reply, false));
+    }
+  }
+
+  private void run(ToolSpec tool, ToolCall arguments, Job job) {
+    AuditedCall trail = trailOf(job.call(), arguments);
+    boolean changes = tool.effect().changes();
+    var _ = job.outcome().thenAccept(outcome -> finish(job, outcome, trail, changes));
+    scheduleOverdueCheck();
+    try {
+      if (changes) {
+        job.require(List.of());
+        List<String> approved = job.call().getApprovedRisksList();
+        var _ =
+            trail
+                .started(approved.isEmpty() ? null : "approved: " + String.join(", ", approved))
+                .thenRun(() -> capabilities.submit(tool, arguments, job))
+                .exceptionally(
+                    failure -> {
+                      job.fail(failure);
+                      return null;
+                    });
+      } else {
+        capabilities.submit(tool, arguments, job);
+      }
+    } catch (RuntimeException failure) {
+      job.fail(failure);
+    }
+  }
+
+  private void finish(Job job, Outcome outcome, AuditedCall trail, boolean changes) {
+    Reply reply;
+    try {
+      reply = trail.finished(outcome.toReply(job.call()), changes);
+    } catch (RuntimeException unrenderable) {
+      reply = trail.finished(Failures.problemOf(unrenderable).toReply(job.id()), changes);
+    }
+    // Both this and the overdue check hold the job, so a late result is always remembered.
+    synchronized (job) {
+      boolean late = overdue.remove(job.id());
+      ledger.finish(job, outcome, changes || late);
+    }
+    send(reply);
+  }
+
+  /** One timer serves all calls, and an idle device has none. */
+  private void scheduleOverdueCheck() {
+    if (!checkScheduled.get() && checkScheduled.compareAndSet(false, true)) {
+      CompletableFuture.delayedExecutor(
+              OVERDUE_CHECK.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(this::answerOverdue);
+    }
+  }
+
+  private void answerOverdue() {
+    checkScheduled.set(false);
+    long now = System.nanoTime();
+    for (Job job : ledger.running()) {
+      scheduleOverdueCheck();
+      synchronized (job) {
+        if (job.isOverdue(now) && !job.outcome().isDone() && overdue.add(job.id())) {
+          send(CallResults.stillRunning(job.id()).toReply(job.id()));
+        }
+      }
+    }
+  }
+
+  private void refuseIfPaused() {
+    if (Files.exists(pauseMarker)) {
+      throw new Refusal(
+          ErrorCode.DEVICE_PAUSED,
+          "The owner of " + device + " has paused it, so nothing ran.",
+          "They can run `fleetbridge device resume` there.");
+    }
+  }
+
+  private Profile profileFor(Call call) {
+    return profile.stricter(Names.find(Profile.class, call.getProfile()).orElse(Profile.STRICT));
+  }
+
+  private AuditedCall trailOf(Call call, @Nullable ToolCall arguments) {
+    return AuditedCall.of(
+        audit, call.getId(), call.getCallerName(), device, call.getTool(), arguments);
+  }
+
+  private void report(Call call, String message) {
+    Link current = link;
+    if (current != null) {
+      current.send(
+          Frame.newBuilder()
+              .setProgress(Progress.newBuilder().setId(call.getId()).setMessage(message))
+              .build());
+    }
+  }
+
+  private void send(Reply reply) {
+    Link current = link;
+    if (current != null && !current.send(Frame.newBuilder().setReply(reply).build())) {
+      // After the reconnect the gateway asks for what it missed.
+      current.close("replies were piling up");
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.fleetbridge.device.calls;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.policy.Risk;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.tools.ToolCall;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
+import dev.fleetbridge.protocol.tools.ToolSpec;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The capabilities of one device, and the tools that they offer between them. */
+public final class Capabilities {
+  private final List<Capability<?>> all;
+  private final Map<String, Capability<?>> byTool = new LinkedHashMap<>();
+
+  public Capabilities(List<Capability<?>> all, Profile profile) {
+    this.all = List.copyOf(all);
+    for (ToolSpec tool : ToolCatalog.all()) {
+      for (Capability<?> capability : all) {
+        if (!tool.onGateway() && profile.permits(tool.effect()) && offers(capability, tool)) {
+          byTool.put(tool.name(), capability);
+        }
+      }
+    }
+  }
+
+  public List<String> offeredTools() {
+    return List.copyOf(byTool.keySet());
+  }
+
+  public List<String> describe() {
+    return all.stream().flatMap(capability -> capability.describe().stream()).toList();
+  }
+
+  /** The tool of that name, if this device offers it. */
+  public ToolSpec offered(String name) {
+    return ToolCatalog.find(name)
+        .filter(tool -> byTool.containsKey(tool.name()))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    ErrorCode.TOOL_DISABLED,
+                    "This device's policy does not enable " + Names.quote(name) + ".",
+                    "Its owner can enable it in device.yaml. get_system_info shows the policy."));
+  }
+
+  public List<Risk> risksOf(ToolSpec tool, ToolCall call) throws IOException {
+    return risksOf(requireNonNull(byTool.get(tool.name())), call);
+  }
+
+  void submit(ToolSpec tool, ToolCall call, Job job) {
+    submit(requireNonNull(byTool.get(tool.name())), call, job);
+  }
+
+  private static <T extends ToolCall> boolean offers(Capability<T> capability, ToolSpec tool) {
+    return capability.tools().isAssignableFrom(tool.type())
+        && capability.offers(tool.type().asSubclass(capability.tools()));
+  }
+
+  private static <T extends ToolCall> List<Risk> risksOf(Capability<T> capability, ToolCall call)
+      throws IOException {
+    return capability.risksOf(capability.tools().cast(call));
+  }
+
+  private static <T extends ToolCall> void submit(
+      Capability<T> capability, ToolCall call, Job job) {
+    capability.submit(capability.tools().cast(call), job);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.fleetbridge.device.calls;
+
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.link.Call;
+import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.tools.Replies;
+import dev.fleetbridge.protocol.tools.ToolResult;
+import java.util.List;
+
+/** How a job ended. */
+sealed interface Outcome {
+  record Done(ToolResult result) implements Outcome {}
+
+  record Failed(Problem problem, List<String> risks) implements Outcome {}
+
+  default Reply toReply(Call call) {
+    return switch (this) {
+      case Done(ToolResult result) -> Replies.of(call.getId(), result, call.getStructured());
+      case Failed(Problem problem, List<String> risks) ->
+          Reply.newBuilder()
+              .setId(call.getId())
+              .setFailure(problem.toFailure().toBuilder().addAllRisks(risks))
+              .build();
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package dev.fleetbridge.runtime.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.tools.ToolCall;
+import java.time.Instant;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's trail in one log. A change gets a durable {@code started} record before it runs. Every
+ * call gets a {@code finished} record before its reply leaves.
+ */
+public record AuditedCall(
+    AuditLog log,
+    String id,
+    String caller,
+    @Nullable String device,
+    String tool,
+    @Nullable JsonNode arguments,
+    long startNanos) {
+
+  public static AuditedCall of(
+      AuditLog log,
+      String id,
+      String caller,
+      @Nullable String device,
+      String tool,
+      @Nullable ToolCall call) {
+    return new AuditedCall(
+        log,
+        id,
+        caller,
+        device,
+        AuditedArguments.cut(tool),
+        call == null ? null : AuditedArguments.of(call),
+        System.nanoTime());
+  }
+
+  public CompletionStage<Void> started(@Nullable String detail) {
+    return log.appendDurably(
+        new AuditRecord(
+            Instant.now(),
+            "started",
+            id,
+            caller,
+            device,
+            tool,
+            arguments,
+            null,
+            null,
+            null,
+            detail));
+  }
+
+  /**
+   * Returns the reply to send. If the record cannot be written, a read's reply is withheld. A
+   * change that ran is already on record, and its caller must learn what happened.
+   */
+  public Reply finished(Reply reply, boolean startIsOnRecord) {
+    try {
+      log.append(
+          new AuditRecord(
+              Instant.now(),
+              "finished",
+              id,
+              caller,
+              device,
+              tool,
+              arguments,
+              outcomeOf(reply),
+              micros(),
+              reply.getBody().size(),
+              null));
+      return reply;
+    } catch (Refusal unwritten) {
+      return startIsOnRecord ? reply : unwritten.problem().toReply(id);
+    }
+  }
+
+  public long micros() {
+    return (System.nanoTime() - startNanos) / 1000;
+  }
+
+  public static String outcomeOf(Reply reply) {
+    return reply.hasFailure() ? Problem.of(reply.getFailure()).code().name() : "OK";
+  }
+}

@@ -1,0 +1,48 @@
+package dev.fleetbridge.runtime.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+
+/** The folder that holds a node's config, keys, database and audit logs. No tool can reach it. */
+public record Home(Path folder) {
+  public static final String VARIABLE = "FLEETBRIDGE_HOME";
+
+  public static Home fromEnvironment() {
+    String chosen = System.getenv(VARIABLE);
+    Path folder =
+        chosen == null || chosen.isBlank() ? ofUser().resolve(".fleetbridge") : Path.of(chosen);
+    return new Home(folder.toAbsolutePath().normalize());
+  }
+
+  /** The user's own home folder. Shells follow HOME, so it wins over the account's entry. */
+  public static Path ofUser() {
+    return Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
+  }
+
+  public Path gatewayConfig() {
+    return folder.resolve("gateway.yaml");
+  }
+
+  public Path deviceConfig() {
+    return folder.resolve("device.yaml");
+  }
+
+  public Path keys() {
+    return folder.resolve("keys");
+  }
+
+  public Path audit() {
+    return folder.resolve("audit");
+  }
+
+  /** Locks and addresses, which mean something only while a node runs. */
+  public Path run() {
+    return folder.resolve("run");
+  }
+
+  /** While this file exists, the device refuses every call. */
+  public Path pauseMarker() {
+    return folder.resolve("paused");
+  }
+}

@@ -1,0 +1,58 @@
+package dev.fleetbridge.runtime.config;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Creates state that only its OS user can read. */
+public final class PrivateFiles {
+  private PrivateFiles() {}
+
+  public static Path createFolder(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    restrict(folder, "rwx------");
+    return folder;
+  }
+
+  /** Replaces a file atomically and durably. */
+  public static void write(Path file, byte[] content) throws IOException {
+    Path folder = createFolder(requireNonNull(file.getParent()));
+    Path draft = Files.createTempFile(folder, ".draft", null);
+    try {
+      Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      syncFolder(folder);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  public static void restrictFile(Path file) throws IOException {
+    restrict(file, "rw-------");
+  }
+
+  /** Makes a new name in the folder durable. Windows neither needs nor allows this. */
+  public static void syncFolder(Path folder) throws IOException {
+    if (isPosix(folder)) {
+      try (var channel = FileChannel.open(folder)) {
+        channel.force(true);
+      }
+    }
+  }
+
+  private static void restrict(Path path, String permissions) throws IOException {
+    if (isPosix(path)) {
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
+    }
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+}

@@ -1,0 +1,2 @@
+/** The state folder and the config files in it. */
+package dev.fleetbridge.runtime.config;

@@ -1,0 +1,2 @@
+/** What both kinds of node need from the machine they run on. */
+package dev.fleetbridge.runtime;

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.fleetbridge</groupId>
+    <artifactId>fleetbridge</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>fleetbridge-policy</artifactId>
+  <description>Pure decisions: grants, path rules, command rules and risk.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fleetbridge</groupId>
+      <artifactId>fleetbridge-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
+  </dependencies>
+</project>

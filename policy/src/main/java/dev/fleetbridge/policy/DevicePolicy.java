@@ -1,0 +1,32 @@
+package dev.fleetbridge.policy;
+
+import dev.fleetbridge.policy.commands.CommandPolicy;
+import dev.fleetbridge.policy.commands.ProcessPolicy;
+import dev.fleetbridge.policy.files.FilesystemPolicy;
+import dev.fleetbridge.policy.search.SearchPolicy;
+import dev.fleetbridge.protocol.shape.Default;
+import dev.fleetbridge.protocol.shape.Doc;
+
+/** device.yaml: what a device allows. A gateway can narrow it and never widen it. */
+public record DevicePolicy(
+    @Doc("strict only reads; balanced asks before risky calls; full never asks.")
+        @Default("balanced")
+        Profile profile,
+    @Default("{}") FilesystemPolicy filesystem,
+    @Default("{}") SearchPolicy search,
+    @Default("{}") CommandPolicy commands,
+    @Default("{}") ProcessPolicy processes,
+    @Default("{}") Desktop desktop,
+    @Default("{}") Media media,
+    @Default("{}") AuditPolicy audit) {
+
+  /** The {@code desktop} section. */
+  public record Desktop(
+      @Doc("Offer list_windows. Titles can reveal what you work on.") @Default("false")
+          boolean observe) {}
+
+  /** The {@code media} section. */
+  public record Media(
+      @Doc("Offer media_inventory, which counts cameras and sound devices.") @Default("false")
+          boolean discover) {}
+}

@@ -1,0 +1,18 @@
+package dev.fleetbridge.policy;
+
+/** One reason why a call is dangerous, in words that its owner can judge. */
+public record Risk(Kind kind, String reason) {
+
+  /** An approval covers kinds, so a call that gains a new kind of risk asks again. */
+  public enum Kind {
+    PERMANENT_DELETE,
+    PROTECTED_FILE,
+    NETWORK,
+    INSTALL,
+    DESTRUCTIVE_COMMAND,
+    DESTRUCTIVE_GIT,
+    KILL_PROCESS,
+    /** Refused under every profile, with or without approval. */
+    CATASTROPHIC
+  }
+}

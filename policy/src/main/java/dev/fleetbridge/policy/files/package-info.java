@@ -1,0 +1,2 @@
+/** Which paths the file tools may see and change. */
+package dev.fleetbridge.policy.files;

@@ -1,0 +1,4 @@
+package dev.fleetbridge.policy.search;
+
+/** The {@code search} section of device.yaml. */
+public record SearchPolicy() {}

@@ -1,0 +1,2 @@
+/** The limits on searching. */
+package dev.fleetbridge.policy.search;

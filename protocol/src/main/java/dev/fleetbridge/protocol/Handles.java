@@ -1,0 +1,25 @@
+package dev.fleetbridge.protocol;
+
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Ids of things that live on one device: calls, searches, sessions, changes. A handle starts with
+ * its device's name, so a caller who passes one on need not name the device again. It is no secret:
+ * whoever owns the thing checks the caller.
+ */
+public final class Handles {
+  private static final char SEPARATOR = '_';
+
+  private Handles() {}
+
+  public static String create(String device) {
+    return device + SEPARATOR + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  }
+
+  public static Optional<String> deviceOf(String handle) {
+    int end = handle.lastIndexOf(SEPARATOR);
+    return end > 0 ? Optional.of(handle.substring(0, end)) : Optional.empty();
+  }
+}

@@ -1,0 +1,15 @@
+package dev.fleetbridge.protocol.tools;
+
+import dev.fleetbridge.protocol.link.Attachment;
+import java.util.List;
+
+/** What a tool found or did. Its record components are the structured reply. */
+public interface ToolResult {
+  /** The reply for a model: one line of facts, then the payload, unescaped. */
+  String render();
+
+  /** Pictures that go with the reply as MCP image content. */
+  default List<Attachment> images() {
+    return List.of();
+  }
+}

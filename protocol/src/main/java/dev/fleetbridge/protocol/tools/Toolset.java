@@ -1,0 +1,34 @@
+package dev.fleetbridge.protocol.tools;
+
+import dev.fleetbridge.protocol.tools.commands.CommandTool;
+import dev.fleetbridge.protocol.tools.desktop.DesktopTool;
+import dev.fleetbridge.protocol.tools.files.FileTool;
+import dev.fleetbridge.protocol.tools.fleet.FleetTool;
+import dev.fleetbridge.protocol.tools.policy.PolicyTool;
+import dev.fleetbridge.protocol.tools.search.SearchTool;
+
+/** The groups in which tools are listed. Each is a sealed interface whose records are its tools. */
+public enum Toolset {
+  FILES(FileTool.class, true),
+  SEARCH(SearchTool.class, true),
+  COMMANDS(CommandTool.class, true),
+  FLEET(FleetTool.class, true),
+  DESKTOP(DesktopTool.class, false),
+  POLICY(PolicyTool.class, false);
+
+  private final Class<? extends ToolCall> type;
+  private final boolean listedByDefault;
+
+  Toolset(Class<? extends ToolCall> type, boolean listedByDefault) {
+    this.type = type;
+    this.listedByDefault = listedByDefault;
+  }
+
+  public Class<? extends ToolCall> type() {
+    return type;
+  }
+
+  public boolean listedByDefault() {
+    return listedByDefault;
+  }
+}

@@ -1,0 +1,2 @@
+/** The commands toolset. */
+package dev.fleetbridge.protocol.tools.commands;

@@ -1,0 +1,2 @@
+/** The desktop toolset. */
+package dev.fleetbridge.protocol.tools.desktop;

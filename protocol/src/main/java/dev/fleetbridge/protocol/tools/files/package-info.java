@@ -1,0 +1,2 @@
+/** The files toolset. */
+package dev.fleetbridge.protocol.tools.files;

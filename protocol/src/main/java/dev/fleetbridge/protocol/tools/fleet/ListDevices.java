@@ -1,0 +1,63 @@
+package dev.fleetbridge.protocol.tools.fleet;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.tools.Effect;
+import dev.fleetbridge.protocol.tools.Tool;
+import dev.fleetbridge.protocol.tools.ToolResult;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    name = "list_devices",
+    summary =
+        "List the devices you may use, with their roots. Pass a name as `device` to other tools.",
+    scope = Scope.READ,
+    effect = Effect.READS,
+    onGateway = true)
+public record ListDevices() implements FleetTool {
+
+  /** The devices within the caller's grant. */
+  public record Result(List<Entry> devices) implements ToolResult {
+    @Override
+    public String render() {
+      long online = devices.stream().filter(Entry::online).count();
+      return "%d devices, %d online".formatted(devices.size(), online)
+          + devices.stream().map(device -> "\n" + device.render()).collect(joining());
+    }
+  }
+
+  /** One device, as it last described itself. */
+  public record Entry(
+      String device,
+      boolean online,
+      Map<String, String> labels,
+      List<Scope> scopes,
+      List<String> tools,
+      Machine info,
+      Policy policy,
+      @Nullable Instant enrolledAt,
+      @Nullable Instant lastSeen) {
+
+    String render() {
+      var line = new StringJoiner("  ").add(device).add(online ? "online" : "offline");
+      line.add(info.platform());
+      labels.forEach((key, value) -> line.add(key + "=" + value));
+      for (String root : policy.readableRoots()) {
+        line.add(root + (policy.writableRoots().contains(root) ? " (read-write)" : " (read-only)"));
+      }
+      return line.add("commands: " + policy.commandMode()).toString();
+    }
+  }
+
+  /** What the machine is. */
+  public record Machine(String hostname, String platform, String version) {}
+
+  /** The outline of the device's own policy. */
+  public record Policy(
+      List<String> readableRoots, List<String> writableRoots, String commandMode, String profile) {}
+}

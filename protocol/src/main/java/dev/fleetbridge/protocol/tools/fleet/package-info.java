@@ -1,0 +1,2 @@
+/** The fleet toolset. */
+package dev.fleetbridge.protocol.tools.fleet;

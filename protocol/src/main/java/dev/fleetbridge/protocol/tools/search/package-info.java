@@ -1,0 +1,2 @@
+/** The search toolset. */
+package dev.fleetbridge.protocol.tools.search;
