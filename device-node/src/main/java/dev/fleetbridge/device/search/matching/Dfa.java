@@ -1,0 +1,171 @@
+package dev.fleetbridge.device.search.matching;
+
+import dev.fleetbridge.device.search.matching.Expression.Anchor;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+
+/**
+ * Matches in time linear in the text. Each state stands for a set of {@link Nfa} steps and is built
+ * when first reached, so most bytes cost one table look-up.
+ */
+final class Dfa implements Engine {
+  private static final IntPredicate WORD = Nfa.testOf("\\w", false);
+
+  /** A state is named by where its row starts in the table. Row 0 is unused. */
+  private static final int ROW = 256;
+
+  private static final int AT_LINE_START = ROW;
+  private static final int UNKNOWN = 0;
+  private static final int MATCHED = -1;
+
+  /** About 2 MB of table. Past this, the states are forgotten and built again. */
+  private static final int MAX_STATES = 2048;
+
+  private static final int WIDE_BITS = 14;
+
+  private final Nfa nfa;
+  private final Runnable checkpoint;
+  private final List<State> states = new ArrayList<>();
+  private final Map<State, Integer> rows = new HashMap<>();
+  private int[] table = new int[0];
+
+  /** Recent moves on characters outside ASCII, as pairs of key and target. */
+  private long[] wideMoves = new long[0];
+
+  private enum Side {
+    EDGE,
+    WORD,
+    OTHER
+  }
+
+  private record State(BitSet steps, Side before) {}
+
+  Dfa(Nfa nfa, Runnable checkpoint) {
+    this.nfa = nfa;
+    this.checkpoint = checkpoint;
+    forget();
+  }
+
+  @Override
+  public int find(byte[] text, int from, int to) {
+    int state = AT_LINE_START;
+    for (int at = from; at < to; ) {
+      int[] moves = table;
+      for (int next; at < to && (next = moves[state + (text[at] & 0xff)]) > UNKNOWN; at++) {
+        state = next;
+      }
+      if (at == to) {
+        break;
+      }
+      boolean crlf = text[at] == '\r' && text[at + 1] == '\n';
+      int end = crlf ? at + 2 : Utf8.end(text, at);
+      state = move(state, crlf ? '\n' : Utf8.codePoint(text, at, end));
+      if (state == MATCHED) {
+        return at;
+      }
+      at = end;
+    }
+    return -1;
+  }
+
+  private int move(int from, int c) {
+    int state = from;
+    if (states.size() == MAX_STATES) {
+      State current = states.get(state / ROW);
+      forget();
+      state = rowOf(current);
+    }
+    // A carriage return stays out of the table, because its meaning depends on the next byte.
+    if (c >= 128 || c == '\r') {
+      return moveWide(state, c);
+    }
+    if (table[state + c] == UNKNOWN) {
+      int target = build(states.get(state / ROW), c);
+      table[state + c] = target;
+    }
+    return table[state + c];
+  }
+
+  private int moveWide(int state, int c) {
+    if (wideMoves.length == 0) {
+      wideMoves = new long[2 << WIDE_BITS];
+    }
+    long key = ((long) state << 32) | c;
+    int slot = 2 * (int) ((key * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - WIDE_BITS));
+    if (wideMoves[slot] != key) {
+      wideMoves[slot + 1] = build(states.get(state / ROW), c);
+      wideMoves[slot] = key;
+    }
+    return (int) wideMoves[slot + 1];
+  }
+
+  private int build(State state, int c) {
+    checkpoint.run();
+    Side after = c == '\n' ? Side.EDGE : WORD.test(c) ? Side.WORD : Side.OTHER;
+    var pending = new ArrayDeque<Integer>();
+    pending.push(nfa.start());
+    state.steps().stream().forEach(pending::push);
+    var seen = new BitSet();
+    var reached = new BitSet();
+    while (!pending.isEmpty()) {
+      int index = pending.pop();
+      if (seen.get(index)) {
+        continue;
+      }
+      seen.set(index);
+      switch (nfa.step(index)) {
+        case Nfa.Accept() -> {
+          return MATCHED;
+        }
+        case Nfa.Fork(int one, int other) -> {
+          pending.push(one);
+          pending.push(other);
+        }
+        case Nfa.Assert(Anchor anchor, int next) when holds(anchor, state.before(), after) ->
+            pending.push(next);
+        case Nfa.Read(IntPredicate test, int next) when test.test(c) -> reached.set(next);
+        case Nfa.Assert _, Nfa.Read _ -> {}
+      }
+    }
+    return after == Side.EDGE ? AT_LINE_START : rowOf(new State(reached, after));
+  }
+
+  private static boolean holds(Anchor anchor, Side before, Side after) {
+    return switch (anchor) {
+      case LINE_START -> before == Side.EDGE;
+      case LINE_END -> after == Side.EDGE;
+      case WORD_EDGE -> (before == Side.WORD) != (after == Side.WORD);
+      case NO_WORD_EDGE -> (before == Side.WORD) == (after == Side.WORD);
+    };
+  }
+
+  private int rowOf(State state) {
+    Integer known = rows.get(state);
+    if (known != null) {
+      return known;
+    }
+    int row = states.size() * ROW;
+    states.add(state);
+    rows.put(state, row);
+    if (row == table.length) {
+      table = Arrays.copyOf(table, 2 * row);
+    }
+    return row;
+  }
+
+  private void forget() {
+    table = new int[16 * ROW];
+    wideMoves = new long[0];
+    rows.clear();
+    states.clear();
+    var atLineStart = new State(new BitSet(), Side.EDGE);
+    states.add(atLineStart); // Stands in for the unused row.
+    rowOf(atLineStart);
+  }
+}

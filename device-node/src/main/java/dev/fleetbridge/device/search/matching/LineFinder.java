@@ -1,0 +1,66 @@
+package dev.fleetbridge.device.search.matching;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The one matcher: needles find the lines worth a look, and the engine decides. */
+public final class LineFinder {
+  private final Needle[] needles;
+  private final Engine engine;
+
+  /** Where each needle was last found, so that no stretch is searched twice for it. */
+  private final int[] found;
+
+  private byte[] text = new byte[0];
+  private int end;
+
+  LineFinder(List<Needle> needles, Engine engine) {
+    this.needles = needles.toArray(Needle[]::new);
+    this.engine = engine;
+    found = new int[needles.size()];
+  }
+
+  /** Starts on a new text, which ends at {@code end}. */
+  public void reset(byte[] text, int end) {
+    this.text = text;
+    this.end = end;
+    Arrays.fill(found, -1);
+  }
+
+  /** False only if no line can match. The text may be in any encoding that extends ASCII. */
+  public boolean mayMatch(int from) {
+    return candidate(from) < end;
+  }
+
+  /**
+   * Searches from the start of a line. The text must be UTF-8 and end in a line feed.
+   *
+   * @return an index at or just after a match in the next line that has one, or -1
+   */
+  public int next(int from) {
+    if (needles.length == 0) {
+      return engine.find(text, from, end);
+    }
+    int start = from;
+    for (int inside; (inside = candidate(start)) < end; ) {
+      int nextLine = Words.lineEnd(text, inside, end) + 1;
+      int match = engine.find(text, Words.lineStart(text, start, inside), nextLine);
+      if (match >= 0) {
+        return match;
+      }
+      start = nextLine;
+    }
+    return -1;
+  }
+
+  private int candidate(int from) {
+    int nearest = needles.length == 0 ? from : end;
+    for (int i = 0; i < needles.length; i++) {
+      if (found[i] < from) {
+        found[i] = needles[i].find(text, from, end);
+      }
+      nearest = Math.min(nearest, found[i]);
+    }
+    return nearest;
+  }
+}

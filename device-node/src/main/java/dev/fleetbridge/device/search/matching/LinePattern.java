@@ -1,0 +1,55 @@
+package dev.fleetbridge.device.search.matching;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** A compiled pattern. Threads share it, and each makes its own {@link LineFinder}. */
+public final class LinePattern {
+  private final Requirement requirement;
+  private final List<Needle> needles;
+  private final Function<Runnable, Engine> engines;
+
+  private LinePattern(Expression expression, Function<Runnable, Engine> engines) {
+    this.engines = engines;
+    requirement = Requirements.of(expression);
+    needles = Needles.of(requirement);
+  }
+
+  public static LinePattern literal(String text, boolean anyCase) {
+    var expression =
+        new Expression.Sequence(
+            text.codePoints()
+                .<Expression>mapToObj(c -> ExpressionParser.literal(c, anyCase))
+                .toList());
+    Nfa nfa = requireNonNull(Nfa.of(expression));
+    return new LinePattern(expression, checkpoint -> new Dfa(nfa, checkpoint));
+  }
+
+  /** Refuses a malformed pattern with INVALID_PATTERN. */
+  public static LinePattern regex(String pattern, boolean anyCase) {
+    String source = Dialect.toJava(pattern);
+    ExpressionParser.Parsed parsed = ExpressionParser.parse(source, anyCase);
+    Nfa nfa = Nfa.of(parsed.expression());
+    if (nfa != null) {
+      return new LinePattern(parsed.expression(), checkpoint -> new Dfa(nfa, checkpoint));
+    }
+    Pattern checked = Backtracker.compile(source, parsed.forks(), anyCase);
+    return new LinePattern(parsed.expression(), checkpoint -> new Backtracker(checked, checkpoint));
+  }
+
+  public Requirement requirement() {
+    return requirement;
+  }
+
+  /**
+   * Makes a finder for one thread.
+   *
+   * @param checkpoint is run often while matching is slow, and ends the matching by throwing
+   */
+  public LineFinder finder(Runnable checkpoint) {
+    return new LineFinder(needles, engines.apply(checkpoint));
+  }
+}
