@@ -1,0 +1,28 @@
+package dev.fleetbridge.protocol.tools.search;
+
+import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.shape.Default;
+import dev.fleetbridge.protocol.shape.Doc;
+import dev.fleetbridge.protocol.shape.Range;
+import dev.fleetbridge.protocol.tools.Effect;
+import dev.fleetbridge.protocol.tools.Role;
+import dev.fleetbridge.protocol.tools.Tool;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    name = "search_code",
+    summary = "Find lines in a folder or file. Skips git-ignored and dot entries by default.",
+    scope = Scope.READ,
+    effect = Effect.READS)
+public record SearchCode(
+    @Role(Role.Kind.PATH) String path,
+    @Range(min = 1, max = MAX_PATTERN_CHARS) String pattern,
+    @Doc("e.g. *.{js,ts}|!test/**") @Range(max = MAX_PATTERN_CHARS) @Nullable String filePattern,
+    @Default("false") boolean regex,
+    @Default("false") boolean caseSensitive,
+    @Default("0") @Range(min = 0, max = 10) int contextLines,
+    @Default("500") @Range(min = 1, max = MAX_RESULTS) int maxResults,
+    @Default("false") boolean includeIgnored,
+    @Default("false") boolean includeHidden,
+    @Default("30000") @Range(min = 1, max = MAX_TIMEOUT_MS) int timeoutMs)
+    implements SearchTool.Start {}

@@ -1,0 +1,126 @@
+package dev.fleetbridge.protocol.tools.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetbridge.protocol.tools.ToolResult;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stretch of a search's results.
+ *
+ * @param offset the place of the first of these matches among all of them, counted from 0
+ * @param total how many have been found so far
+ * @param hasMore whether a later page has, or may yet have, more
+ * @param limitReached whether more would have matched than the search may keep
+ * @param truncated whether matches may exist beyond this page, for any reason
+ */
+public record SearchPage(
+    String searchId,
+    String path,
+    SearchStatus status,
+    int offset,
+    int total,
+    long filesScanned,
+    boolean hasMore,
+    boolean limitReached,
+    boolean timedOut,
+    boolean truncated,
+    Skipped skipped,
+    List<SearchMatch> matches)
+    implements ToolResult {
+
+  /**
+   * What was not searched.
+   *
+   * @param binary files that are not text
+   * @param failed other files and folders, of which {@code named} holds the first
+   */
+  public record Skipped(long binary, long failed, List<Skip> named) {}
+
+  /** A file or folder that could not be searched. */
+  public record Skip(String path, String reason) {}
+
+  @Override
+  public String render() {
+    var reply = new StringBuilder(facts());
+    int printed = 0;
+    for (int i = 0; i < matches.size(); i++) {
+      printed = render(i, printed, reply);
+    }
+    for (Skip skip : skipped.named()) {
+      reply
+          .append("\n[skipped ")
+          .append(skip.path())
+          .append(": ")
+          .append(skip.reason())
+          .append(']');
+    }
+    if (skipped.failed() > skipped.named().size()) {
+      reply
+          .append("\n[skipped ")
+          .append(skipped.failed() - skipped.named().size())
+          .append(" more]");
+    }
+    if (hasMore) {
+      reply.append("\n[more: get_more_search_results search_id=").append(searchId);
+      reply.append(" offset=").append(offset + matches.size()).append(']');
+    }
+    return reply.toString();
+  }
+
+  private String facts() {
+    String shown =
+        matches.size() == total ? "" : matches.size() + " from offset " + offset + " of ";
+    String binary = skipped.binary() == 0 ? "" : ", " + skipped.binary() + " binary skipped";
+    return shown
+        + total
+        + " matches in "
+        + path
+        + " ("
+        + filesScanned
+        + " files"
+        + binary
+        + "), "
+        + outcome()
+        + ", search_id "
+        + searchId;
+  }
+
+  private String outcome() {
+    return switch (status) {
+      case RUNNING -> "still running";
+      case COMPLETED ->
+          limitReached
+              ? "incomplete: limit reached, so narrow the search or raise max_results"
+              : "completed";
+      case CANCELLED -> "incomplete: cancelled";
+      case TIMED_OUT -> "incomplete: timed out, so narrow the search or raise timeout_ms";
+      case FAILED -> "incomplete: failed";
+    };
+  }
+
+  /** Prints as grep does, each line once. Returns the last line printed of the match's file. */
+  private int render(int index, int printed, StringBuilder reply) {
+    SearchMatch match = matches.get(index);
+    if (match.line() == null || match.before() == null || match.after() == null) {
+      reply.append('\n').append(match.path()).append("directory".equals(match.type()) ? "/" : "");
+      return 0;
+    }
+    int nextMatch = Integer.MAX_VALUE;
+    if (index + 1 < matches.size() && matches.get(index + 1).path().equals(match.path())) {
+      nextMatch = requireNonNull(matches.get(index + 1).line());
+    }
+    var lines = new ArrayList<>(match.before());
+    lines.add(requireNonNull(match.text()));
+    lines.addAll(match.after());
+    int first = match.line() - match.before().size();
+    int end = Math.min(first + lines.size(), nextMatch);
+    for (int line = Math.max(first, printed + 1); line < end; line++) {
+      char separator = line == match.line() ? ':' : '-';
+      reply.append('\n').append(match.path()).append(separator).append(line).append(separator);
+      reply.append(lines.get(line - first));
+    }
+    return nextMatch == Integer.MAX_VALUE ? 0 : end - 1;
+  }
+}
