@@ -1,0 +1,46 @@
+package dev.fleetbridge.device.confinement;
+
+import dev.fleetbridge.device.disk.NameBytes;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.runtime.config.Home;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/** Reads the text of a path. It is taken literally: only a leading {@code ~} means anything. */
+final class Spelling {
+  private static final int MAX_CHARS = 4096;
+
+  private Spelling() {}
+
+  /** The path, which may still be relative. */
+  static Path parse(String text) {
+    if (text.isEmpty() || text.length() > MAX_CHARS) {
+      throw invalid("A path has 1 to " + MAX_CHARS + " characters.");
+    }
+    try {
+      Path path = Path.of(NameBytes.canonical(text));
+      return text.charAt(0) == '~' && path.startsWith("~")
+          ? Path.of(Home.ofUser().toString(), path.toString().substring(1))
+          : path;
+    } catch (InvalidPathException e) {
+      throw invalid(Names.quote(escape(text)) + " is not a path here: " + e.getReason() + ".");
+    }
+  }
+
+  /** The text with everything but printable ASCII escaped, so that look-alikes differ. */
+  static String escape(String text) {
+    var escaped = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      escaped.append(letter >= ' ' && letter <= '~' ? letter : "\\u%04X".formatted((int) letter));
+    }
+    return escaped.toString();
+  }
+
+  private static Refusal invalid(String message) {
+    return new Refusal(
+        ErrorCode.INVALID_ARGUMENT, message, "Give an absolute path, or one from the first root.");
+  }
+}

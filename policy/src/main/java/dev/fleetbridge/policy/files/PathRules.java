@@ -1,0 +1,91 @@
+package dev.fleetbridge.policy.files;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which names are hidden from every tool, and which change only with approval. */
+public final class PathRules {
+  /** The folder at the top of a writable root that holds deleted items. */
+  public static final String TRASH = ".fleetbridge-trash";
+
+  /** How the name of anything that a change has in progress starts. */
+  public static final String TEMPORARY = ".fleetbridge-tmp-";
+
+  private static final Set<String> GIT_CONTROLS =
+      Set.of("hooks", "config", "config.worktree", "commondir");
+  private static final Set<String> GIT_DATA = Set.of("refs", "logs", "objects");
+
+  private static final List<String> PROTECTED =
+      Stream.concat(BuiltInGlobs.RUN_LATER.stream(), BuiltInGlobs.CLIENT_TOKENS.stream()).toList();
+  private static final GlobSet RUN_LATER = new GlobSet(PROTECTED);
+
+  /** A link or a gitdir file of such a name decides where the protected files are found. */
+  private static final Set<String> PROTECTED_PARENTS =
+      Stream.concat(Stream.of(".git/"), PROTECTED.stream())
+          .filter(glob -> glob.startsWith(".") && glob.contains("/"))
+          .map(glob -> glob.substring(0, glob.indexOf('/')))
+          .collect(Collectors.toUnmodifiableSet());
+
+  private final List<String> denyGlobs;
+  private final GlobSet denied;
+  private final GlobSet exempt;
+
+  public PathRules(FilesystemPolicy policy) {
+    denyGlobs =
+        Stream.of(BuiltInGlobs.SECRETS, BuiltInGlobs.CLIENT_TOKENS, policy.deny())
+            .flatMap(List::stream)
+            .toList();
+    denied = new GlobSet(denyGlobs);
+    exempt = new GlobSet(policy.denyExcept());
+  }
+
+  /** The spelling under which names are compared: one letter case and one Unicode form. */
+  public static String fold(String name) {
+    return NameGlob.fold(name);
+  }
+
+  /** Every deny glob in force, built-in ones first. */
+  public List<String> denyGlobs() {
+    return denyGlobs;
+  }
+
+  /** Whether this entry of a visible folder is hidden, and with it everything below. */
+  public boolean hides(Path folder, String name) {
+    String folded = fold(name);
+    return folded.equals(TRASH)
+        || folded.startsWith(TEMPORARY)
+        || (denied.matches(folder, folded) && !exempt.matches(folder, folded));
+  }
+
+  /** Whether this entry of an unprotected folder is protected, and with it everything below. */
+  public static boolean protects(Path folder, String name, boolean isFolder) {
+    String folded = fold(name);
+    return RUN_LATER.matches(folder, folded)
+        || (!isFolder && PROTECTED_PARENTS.contains(folded))
+        || (GIT_CONTROLS.contains(folded) && isGitControlFolder(folder));
+  }
+
+  /** Whether an absolute path, or any folder above it, is protected. */
+  public static boolean protects(Path path, boolean isFolder) {
+    Path folder = path.getParent();
+    return folder != null
+        && (protects(folder, String.valueOf(path.getFileName()), isFolder)
+            || protects(folder, true));
+  }
+
+  /** Submodules and worktrees have controls further down, but a branch may be called "config". */
+  private static boolean isGitControlFolder(Path folder) {
+    boolean insideGit = false;
+    String previous = "";
+    for (Path part : folder) {
+      String name = fold(part.toString());
+      boolean isData = GIT_DATA.contains(name) && !previous.equals("modules");
+      insideGit = name.endsWith(".git") || (insideGit && !isData);
+      previous = name;
+    }
+    return insideGit;
+  }
+}
