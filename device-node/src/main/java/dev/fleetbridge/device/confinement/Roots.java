@@ -38,6 +38,7 @@ public final class Roots {
   private final List<Path> unreachable;
   private final List<String> unreachableNames;
   private final List<Path> installation;
+  private final ApprovedChanges approved = new ApprovedChanges();
 
   public static Roots open(DeviceSettings settings) {
     return new Roots(settings, Disk.best());
@@ -79,6 +80,10 @@ public final class Roots {
 
   public PathRules rules() {
     return rules;
+  }
+
+  public ApprovedChanges approved() {
+    return approved;
   }
 
   /** Whether this entry of a visible folder is hidden. Cheap enough for every entry of a walk. */

@@ -1,16 +1,19 @@
 package dev.fleetbridge.device.confinement;
 
 import dev.fleetbridge.device.disk.NameBytes;
+import dev.fleetbridge.policy.windows.WindowsPaths;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Reads the text of a path. It is taken literally: only a leading {@code ~} means anything. */
 final class Spelling {
   private static final int MAX_CHARS = 4096;
+  private static final boolean IS_WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
   private Spelling() {}
 
@@ -18,6 +21,10 @@ final class Spelling {
   static Path parse(String text) {
     if (text.isEmpty() || text.length() > MAX_CHARS) {
       throw invalid("A path has 1 to " + MAX_CHARS + " characters.");
+    }
+    Optional<String> objection = IS_WINDOWS ? WindowsPaths.objection(text) : Optional.empty();
+    if (objection.isPresent()) {
+      throw invalid(objection.get());
     }
     try {
       Path path = Path.of(NameBytes.canonical(text));

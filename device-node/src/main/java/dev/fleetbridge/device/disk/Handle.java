@@ -8,6 +8,9 @@ public interface Handle extends AutoCloseable {
   /** Its real path when it was opened. */
   Path path();
 
+  /** Its Linux file descriptor while it is open, or -1 if it was opened through the JDK. */
+  int descriptor();
+
   Stat stat() throws DiskException;
 
   Metadata metadata() throws DiskException;

@@ -35,7 +35,8 @@ abstract class LinuxHandle implements Handle {
     this.descriptor = new AtomicInteger((int) descriptor);
   }
 
-  final int descriptor() {
+  @Override
+  public final int descriptor() {
     return descriptor.get();
   }
 

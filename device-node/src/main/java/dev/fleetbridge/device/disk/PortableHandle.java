@@ -54,6 +54,11 @@ abstract class PortableHandle implements Handle {
   }
 
   @Override
+  public final int descriptor() {
+    return -1;
+  }
+
+  @Override
   public final Stat stat() throws DiskException {
     return get(path, () -> statOf(path));
   }
