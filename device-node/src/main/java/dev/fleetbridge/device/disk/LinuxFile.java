@@ -3,7 +3,6 @@ package dev.fleetbridge.device.disk;
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
@@ -53,7 +52,6 @@ final class LinuxFile extends LinuxHandle implements OpenFile {
     do {
       count = Syscall.PREAD64.call(descriptor(), landing.address(), wanted, position);
     } while (count == -Errno.EINTR);
-    Reference.reachabilityFence(into);
     check(count);
     if (!into.isDirect()) {
       MemorySegment.copy(landing, 0, target, 0, count);

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.device.disk.DiskException.Reason;
 import dev.fleetbridge.runtime.config.PrivateFiles;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * listing, renaming and removing start from the handle. The rest goes by path, just after a check
  * that the path still holds no link.
  */
+@SuppressWarnings("StreamResourceLeak") // A folder owns its stream, and closes it.
 final class PortableFolder extends PortableHandle implements Folder {
   private final DirectoryStream<Path> stream;
 
@@ -35,13 +37,14 @@ final class PortableFolder extends PortableHandle implements Folder {
   }
 
   static Folder open(Path path) throws DiskException {
-    try (var top = byPath(path)) {
-      return get(path, () -> new PortableFolder(top.unmoved(), top.streamOf(".")));
+    Path top = requireNonNull(path.getRoot());
+    var whole = new PortableFolder(top, get(top, () -> Files.newDirectoryStream(top)));
+    if (path.equals(top)) {
+      return whole;
     }
-  }
-
-  private static PortableFolder byPath(Path path) throws DiskException {
-    return new PortableFolder(path, get(path, () -> Files.newDirectoryStream(path)));
+    try (whole) {
+      return whole.folder(top.relativize(path).toString());
+    }
   }
 
   @Override

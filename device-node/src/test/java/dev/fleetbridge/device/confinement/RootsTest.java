@@ -2,8 +2,8 @@ package dev.fleetbridge.device.confinement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.disk.Disk;
@@ -48,7 +48,8 @@ class RootsTest {
     Files.createSymbolicLink(base.resolve("alias"), root);
     Roots roots = roots(disk, "");
 
-    for (String path : List.of("sub/a.txt", "relative", "absolute/a.txt", base + "/alias/relative")) {
+    for (String path :
+        List.of("sub/a.txt", "relative", "absolute/a.txt", base + "/alias/relative")) {
       assertThat(read(roots, path)).isEqualTo("inside");
       assertThat(roots.locate(path).path()).isEqualTo(root.resolve("sub/a.txt"));
     }
@@ -63,7 +64,15 @@ class RootsTest {
     Roots roots = roots(disk, "");
 
     for (String path :
-        List.of("l/a.txt", "l/none", "chain/a.txt", "../root-sib/a.txt", base + "/root-sib/a.txt", "l/../root-sib/a.txt", "loop", "~")) {
+        List.of(
+            "l/a.txt",
+            "l/none",
+            "chain/a.txt",
+            "../root-sib/a.txt",
+            base + "/root-sib/a.txt",
+            "l/../root-sib/a.txt",
+            "loop",
+            "~")) {
       assertThat(refusal(roots, path).code()).as(path).isEqualTo(ErrorCode.PATH_DENIED);
     }
   }
