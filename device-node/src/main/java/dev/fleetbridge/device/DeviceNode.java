@@ -5,17 +5,23 @@ import dev.fleetbridge.device.calls.CallDesk;
 import dev.fleetbridge.device.calls.CallResults;
 import dev.fleetbridge.device.calls.Capabilities;
 import dev.fleetbridge.device.calls.Capability;
+import dev.fleetbridge.device.self.PolicyAdvice;
+import dev.fleetbridge.device.self.SelfReport;
+import dev.fleetbridge.device.self.SystemInfo;
 import dev.fleetbridge.policy.AuditPolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.link.Frame;
+import dev.fleetbridge.protocol.link.Hello;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
+import dev.fleetbridge.runtime.link.Link;
+import dev.fleetbridge.runtime.link.LocalDevice;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,13 +33,13 @@ import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /** A running device: one local actor system whose guardian owns every worker. */
-public final class DeviceNode implements AutoCloseable {
+public final class DeviceNode implements LocalDevice, AutoCloseable {
   private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
   private final ActorSystem<Void> system;
-  private final DeviceSettings settings;
   private final AuditLog audit;
   private final Capabilities capabilities;
+  private final SelfReport report;
   private final CallDesk desk;
   private final String bootId = Handles.create("boot");
 
@@ -74,21 +80,47 @@ public final class DeviceNode implements AutoCloseable {
       AuditLog audit,
       List<Capability<?>> workers) {
     this.system = system;
-    this.settings = settings;
     this.audit = audit;
-    var results = new CallResults();
-    var all = new ArrayList<>(workers);
-    all.add(results);
     Profile profile = settings.policy().profile();
-    capabilities = new Capabilities(all, profile);
+    var results = new CallResults();
+    capabilities = new Capabilities(profile);
+    report = new SelfReport(settings.policy(), capabilities);
+    workers.forEach(capabilities::add);
+    capabilities.add(results);
+    capabilities.add(new SystemInfo(report));
+    capabilities.add(new PolicyAdvice(capabilities));
     desk =
         new CallDesk(
             settings.name(), profile, capabilities, results, audit, settings.home().pauseMarker());
     audit.note(AuditRecord.event("device_started", settings.name(), "version " + Version.CURRENT));
   }
 
-  public CallDesk desk() {
-    return desk;
+  @Override
+  public Hello hello() {
+    return Hello.newBuilder()
+        .setProtocolVersion(Link.PROTOCOL_VERSION)
+        .setBootId(bootId)
+        .setOffer(report.offer())
+        .build();
+  }
+
+  @Override
+  public void receive(Frame frame) {
+    desk.receive(frame);
+  }
+
+  @Override
+  public void replyOn(Link link) {
+    desk.replyOn(link);
+  }
+
+  /** The policy in force, a sentence a line. */
+  public List<String> describe() {
+    return report.policyLines();
+  }
+
+  public AuditLog audit() {
+    return audit;
   }
 
   public Capabilities capabilities() {

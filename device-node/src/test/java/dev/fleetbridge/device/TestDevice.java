@@ -55,25 +55,24 @@ public final class TestDevice implements AutoCloseable {
 
   public TestDevice(DeviceNode node) {
     this.node = node;
-    node.desk()
-        .replyOn(
-            new Link() {
-              @Override
-              public boolean send(Frame frame) {
-                if (frame.hasReply()) {
-                  pending.get(frame.getReply().getId()).reply.complete(frame.getReply());
-                } else {
-                  pending
-                      .get(frame.getProgress().getId())
-                      .progress
-                      .add(frame.getProgress().getMessage());
-                }
-                return true;
-              }
+    node.replyOn(
+        new Link() {
+          @Override
+          public boolean send(Frame frame) {
+            if (frame.hasReply()) {
+              pending.get(frame.getReply().getId()).reply.complete(frame.getReply());
+            } else {
+              pending
+                  .get(frame.getProgress().getId())
+                  .progress
+                  .add(frame.getProgress().getMessage());
+            }
+            return true;
+          }
 
-              @Override
-              public void close(String reason) {}
-            });
+          @Override
+          public void close(String reason) {}
+        });
   }
 
   public DeviceNode node() {
@@ -143,13 +142,13 @@ public final class TestDevice implements AutoCloseable {
 
     public Pending send() {
       if (pending.putIfAbsent(id(), this) == null) {
-        node.desk().receive(Frame.newBuilder().setCall(call).build());
+        node.receive(Frame.newBuilder().setCall(call).build());
       }
       return this;
     }
 
     public void cancel() {
-      node.desk().receive(Frame.newBuilder().setCancel(Cancel.newBuilder().setId(id())).build());
+      node.receive(Frame.newBuilder().setCancel(Cancel.newBuilder().setId(id())).build());
     }
 
     public List<String> progress() {

@@ -1,7 +1,14 @@
 package dev.fleetbridge.policy;
 
+import dev.fleetbridge.protocol.Names;
+import java.util.List;
+
 /** One reason why a call is dangerous, in words that its owner can judge. */
 public record Risk(Kind kind, String reason) {
+
+  public static List<String> kinds(List<Risk> risks) {
+    return risks.stream().map(risk -> Names.of(risk.kind())).distinct().toList();
+  }
 
   /** An approval covers kinds, so a call that gains a new kind of risk asks again. */
   public enum Kind {

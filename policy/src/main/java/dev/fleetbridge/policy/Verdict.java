@@ -2,7 +2,6 @@ package dev.fleetbridge.policy;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import java.util.List;
 
@@ -11,10 +10,6 @@ public sealed interface Verdict {
   record Allowed() implements Verdict {}
 
   record NeedsApproval(List<Risk> risks) implements Verdict {
-    public List<String> kinds() {
-      return risks.stream().map(risk -> Names.of(risk.kind())).distinct().toList();
-    }
-
     public String reasons() {
       return risks.stream().map(Risk::reason).distinct().collect(joining(" "));
     }

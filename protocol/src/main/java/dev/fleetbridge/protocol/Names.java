@@ -2,9 +2,11 @@ package dev.fleetbridge.protocol;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How Java names are spelled for users, and which one a misspelling most likely meant. */
 public final class Names {
@@ -33,6 +35,19 @@ public final class Names {
       }
     }
     return Optional.empty();
+  }
+
+  /** Like {@link #find}, but refuses with the valid names. */
+  public static <E extends Enum<E>> E choose(Class<E> type, String name, String noun) {
+    return find(type, name)
+        .orElseThrow(
+            () -> {
+              List<String> valid = Stream.of(type.getEnumConstants()).map(Names::of).toList();
+              return new Refusal(
+                  ErrorCode.INVALID_ARGUMENT,
+                  "There is no " + noun + " " + quote(name) + "." + suggest(name, valid),
+                  "Choose from: " + String.join(", ", valid) + ".");
+            });
   }
 
   /** A caller's word, quoted and cut so that it cannot flood a message. */

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -77,9 +78,21 @@ public final class CallDesk {
           job.cancel();
         }
       }
-      case STATUS_QUERY -> results.settle(frame.getStatusQuery().getId()).ifPresent(this::send);
+      case STATUS_QUERY -> tellStatus(frame.getStatusQuery().getId());
       default -> {}
     }
+  }
+
+  private void tellStatus(String id) {
+    // STILL_RUNNING may have been said while the link was down.
+    results
+        .settle(id)
+        .or(
+            () ->
+                overdue.contains(id)
+                    ? Optional.of(CallResults.stillRunning(id).toReply(id))
+                    : Optional.empty())
+        .ifPresent(this::send);
   }
 
   private void accept(Call call) {
@@ -92,7 +105,7 @@ public final class CallDesk {
       if (ledger.admit(job)) {
         run(tool, arguments, job);
       } else {
-        results.settle(call.getId()).ifPresent(this::send);
+        tellStatus(call.getId());
       }
     } catch (RuntimeException refused) {
       Reply reply = Failures.problemOf(refused).toReply(call.getId());

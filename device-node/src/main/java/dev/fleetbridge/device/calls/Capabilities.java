@@ -11,28 +11,33 @@ import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The capabilities of one device, and the tools that they offer between them. */
 public final class Capabilities {
-  private final List<Capability<?>> all;
-  private final Map<String, Capability<?>> byTool = new LinkedHashMap<>();
+  private final Profile profile;
+  private final List<Capability<?>> all = new ArrayList<>();
+  private final Map<String, Capability<?>> byTool = new HashMap<>();
 
-  public Capabilities(List<Capability<?>> all, Profile profile) {
-    this.all = List.copyOf(all);
+  public Capabilities(Profile profile) {
+    this.profile = profile;
+  }
+
+  /** Only for start-up, before any call arrives. */
+  public void add(Capability<?> capability) {
+    all.add(capability);
     for (ToolSpec tool : ToolCatalog.all()) {
-      for (Capability<?> capability : all) {
-        if (!tool.onGateway() && profile.permits(tool.effect()) && offers(capability, tool)) {
-          byTool.put(tool.name(), capability);
-        }
+      if (!tool.onGateway() && profile.permits(tool.effect()) && offers(capability, tool)) {
+        byTool.put(tool.name(), capability);
       }
     }
   }
 
   public List<String> offeredTools() {
-    return List.copyOf(byTool.keySet());
+    return ToolCatalog.all().stream().map(ToolSpec::name).filter(byTool::containsKey).toList();
   }
 
   public List<String> describe() {

@@ -89,7 +89,7 @@ public final class Job {
                 ErrorCode.APPROVAL_REQUIRED,
                 asked.reasons(),
                 "Nothing ran. Only the owner can approve it, through a gateway.");
-        outcome.complete(new Outcome.Failed(problem, asked.kinds()));
+        outcome.complete(new Outcome.Failed(problem, Risk.kinds(risks)));
         throw new Refusal(problem);
       }
     }

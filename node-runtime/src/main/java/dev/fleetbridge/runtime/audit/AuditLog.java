@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +23,10 @@ import org.slf4j.LoggerFactory;
 public final class AuditLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
 
+  static final int STRANGER_RECORDS_PER_MINUTE = 60;
+
+  private final AtomicLong strangerMinute = new AtomicLong();
+  private final AtomicLong strangerRecords = new AtomicLong();
   private final AuditFile file;
   private final ExecutorService syncer = Executors.newSingleThreadExecutor(Pools.daemons("audit"));
   private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
@@ -50,6 +55,17 @@ public final class AuditLog implements AutoCloseable {
       append(record);
     } catch (Refusal unwritten) {
       LOG.warn("Not audited: {}", record.event());
+    }
+  }
+
+  /** Records what an unauthenticated peer did, but so rarely that none can rotate the log away. */
+  public void noteStranger(AuditRecord record) {
+    long minute = record.time().getEpochSecond() / 60;
+    if (strangerMinute.getAndSet(minute) != minute) {
+      strangerRecords.set(0);
+    }
+    if (strangerRecords.incrementAndGet() <= STRANGER_RECORDS_PER_MINUTE) {
+      note(record);
     }
   }
 

@@ -21,6 +21,7 @@ public record AuditedCall(
     String tool,
     @Nullable JsonNode arguments,
     long startNanos) {
+  public static final String OK = "OK";
 
   public static AuditedCall of(
       AuditLog log,
@@ -85,6 +86,6 @@ public record AuditedCall(
   }
 
   public static String outcomeOf(Reply reply) {
-    return reply.hasFailure() ? Problem.of(reply.getFailure()).code().name() : "OK";
+    return reply.hasFailure() ? Problem.of(reply.getFailure()).code().name() : OK;
   }
 }

@@ -2,11 +2,25 @@ package dev.fleetbridge.runtime.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The folder that holds a node's config, keys, database and audit logs. No tool can reach it. */
-public record Home(Path folder) {
+/**
+ * The folder that holds a node's config, keys, database and audit logs.
+ *
+ * @param outermost the folder that no tool may reach: this one, or the home that it lies within
+ */
+public record Home(Path folder, Path outermost) {
   public static final String VARIABLE = "FLEETBRIDGE_HOME";
+
+  public Home(Path folder) {
+    this(folder, folder);
+  }
+
+  /** A home of its own, for one of several devices that run side by side. */
+  public Home nested(String path) {
+    return new Home(folder.resolve(path), outermost);
+  }
 
   public static Home fromEnvironment() {
     String chosen = System.getenv(VARIABLE);
@@ -28,6 +42,19 @@ public record Home(Path folder) {
     return folder.resolve("device.yaml");
   }
 
+  public Path database() {
+    return folder.resolve("gateway.db");
+  }
+
+  public boolean hasGateway() {
+    return Files.exists(database());
+  }
+
+  /** Exists while a running device is connected. */
+  public Path linkMarker() {
+    return run().resolve("connected");
+  }
+
   public Path keys() {
     return folder.resolve("keys");
   }
@@ -43,6 +70,6 @@ public record Home(Path folder) {
 
   /** While this file exists, the device refuses every call. */
   public Path pauseMarker() {
-    return folder.resolve("paused");
+    return outermost.resolve("paused");
   }
 }

@@ -1,6 +1,7 @@
 package dev.fleetbridge.runtime.link;
 
 import dev.fleetbridge.protocol.link.Frame;
+import java.util.function.Consumer;
 
 /** One end of a connection between a gateway and a device. Neither method blocks. */
 public interface Link {
@@ -13,11 +14,17 @@ public interface Link {
   /** Ends the link, after giving frames already queued a moment to leave. */
   void close(String reason);
 
-  /** Hears the other end. It must not block. */
-  interface Listener {
-    void received(Frame frame);
+  /** A link within one process, which hands each frame straight to the other side. */
+  static Link inProcess(Consumer<Frame> otherSide) {
+    return new Link() {
+      @Override
+      public boolean send(Frame frame) {
+        otherSide.accept(frame);
+        return true;
+      }
 
-    /** Called once, whichever end closed the link. */
-    void closed(String reason);
+      @Override
+      public void close(String reason) {}
+    };
   }
 }

@@ -65,7 +65,7 @@ public final class Shapes {
   }
 
   /** A field's default, read the way a user's value would be. */
-  static @Nullable Object fallbackOf(Shape.Field field) {
+  public static @Nullable Object fallbackOf(Shape.Field field) {
     return field.fallback() == null
         ? null
         : new ShapeReader("default").read(field.shape(), new TextNode(field.fallback()), "");

@@ -1,0 +1,55 @@
+package dev.fleetbridge.device.self;
+
+import dev.fleetbridge.device.calls.Capabilities;
+import dev.fleetbridge.device.linux.Kernel;
+import dev.fleetbridge.policy.DevicePolicy;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.link.Offer;
+import dev.fleetbridge.runtime.Version;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The device's own account of its policy, for its owner, the gateway and callers. */
+public record SelfReport(DevicePolicy policy, Capabilities capabilities) {
+
+  public Offer offer() {
+    return Offer.newBuilder()
+        .addAllTools(capabilities.offeredTools())
+        .setHostname(hostname())
+        .setPlatform(System.getProperty("os.name") + " " + System.getProperty("os.arch"))
+        .setVersion(Version.CURRENT)
+        .addAllRoots(roots())
+        .addAllWritableRoots(policy.filesystem().writableRoots())
+        .setCommandMode(Names.of(policy.commands().mode()))
+        .setProfile(Names.of(policy.profile()))
+        .build();
+  }
+
+  public List<String> policyLines() {
+    return Stream.concat(
+            Stream.of("profile: " + Names.of(policy.profile())), capabilities.describe().stream())
+        .toList();
+  }
+
+  List<String> roots() {
+    return Stream.concat(
+            policy.filesystem().roots().stream(), policy.filesystem().writableRoots().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Linux is asked directly, because the JDK would look the name up in DNS and may wait long. */
+  static String hostname() {
+    try {
+      return Kernel.IS_LINUX
+          ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()
+          : InetAddress.getLocalHost().getHostName();
+    } catch (IOException e) {
+      return "unknown";
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** How the command line talks to the gateway on its own machine. */
+package dev.fleetbridge.runtime.control;
