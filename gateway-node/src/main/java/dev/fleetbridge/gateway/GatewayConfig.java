@@ -1,0 +1,82 @@
+package dev.fleetbridge.gateway;
+
+import dev.fleetbridge.policy.AuditPolicy;
+import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.protocol.shape.Default;
+import dev.fleetbridge.protocol.shape.Doc;
+import dev.fleetbridge.protocol.shape.Range;
+import dev.fleetbridge.runtime.audit.AuditLog;
+import dev.fleetbridge.runtime.config.Home;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** gateway.yaml. */
+public record GatewayConfig(
+    @Doc("Narrows every device's profile. full narrows nothing.") @Default("full") Profile profile,
+    @Doc("Run this machine as the device `local`, under device.yaml.") @Default("true")
+        boolean local,
+    @Default("{}") Serve serve,
+    @Default("{}") Devices devices,
+    @Default("{}") Calls calls,
+    @Default("{}") FilesRoute filesRoute,
+    @Default("{}") AuditPolicy audit) {
+
+  public AuditLog openAudit(Home home) {
+    return new AuditLog(home.audit(), "gateway", audit.maxFileBytes(), audit.keepFiles());
+  }
+
+  /** Where MCP clients connect. */
+  public record Serve(
+      @Doc("The address to listen on. Off loopback it needs `tls` or `behind_proxy`.")
+          @Default("127.0.0.1")
+          String host,
+      @Doc("The MCP port.") @Default("8791") @Range(min = 0, max = 65535) int port,
+      @Nullable Certificate tls,
+      @Doc("A proxy that you run ends TLS in front of this port.") @Default("false")
+          boolean behindProxy,
+      @Doc("Names that clients may use for this gateway, besides loopback and `host`.")
+          @Default("[]")
+          List<String> allowedHosts,
+      @Doc("Web origins that may call it, such as https://app.example.com.") @Default("[]")
+          List<String> allowedOrigins) {}
+
+  /** PEM files for HTTPS. */
+  public record Certificate(
+      @Doc("A PEM file with the certificate chain, to serve HTTPS.") String certificate,
+      @Doc("A PEM file with its unencrypted private key.") String privateKey) {}
+
+  /** Where devices connect. */
+  public record Devices(
+      @Doc("The address that devices dial, which invites carry.")
+          @Default("127.0.0.1")
+          @Range(min = 1, max = 253)
+          String host,
+      @Doc("The device port.") @Default("8792") @Range(min = 0, max = 65535) int port,
+      @Doc(
+              "The address to listen on. Unset: `host` if it is loopback or an IP address of this machine, else all.")
+          @Nullable String bind,
+      @Doc("How long an invite lasts.") @Default("900") @Range(min = 1, max = 86_400)
+          int inviteSeconds) {
+    public Devices {
+      if (!host.matches("[\\w.-]+|\\[?[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}]?")
+          || host.equals("0.0.0.0")
+          || host.equals("::")) {
+        throw new IllegalArgumentException(
+            "host must be a name or IP address that devices can dial, with no scheme or port.");
+      }
+    }
+  }
+
+  /** Limits on calls. */
+  public record Calls(
+      @Doc("Every call is answered within this time. Longer work goes on under an id.")
+          @Default("50")
+          @Range(min = 1, max = 600)
+          int replySeconds) {}
+
+  /** The filesystem route, /mcp/files. */
+  public record FilesRoute(
+      @Doc("The one device that /mcp/files serves.") @Default("local") String device,
+      @Doc("Serve that route on this port, and not on the MCP port.") @Range(min = 1, max = 65535)
+          @Nullable Integer port) {}
+}

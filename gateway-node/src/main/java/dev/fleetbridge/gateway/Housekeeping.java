@@ -1,0 +1,50 @@
+package dev.fleetbridge.gateway;
+
+import dev.fleetbridge.gateway.approvals.Approvals;
+import dev.fleetbridge.gateway.store.Directory;
+import dev.fleetbridge.runtime.Failures;
+import dev.fleetbridge.runtime.Pools;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the directory fresh, and deletes expired approvals. */
+record Housekeeping(ScheduledExecutorService timer) implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
+  private static final Duration PURGE = Duration.ofMinutes(1);
+
+  static Housekeeping start(Directory directory, Approvals approvals) {
+    var housekeeping =
+        new Housekeeping(Executors.newSingleThreadScheduledExecutor(Pools.daemons("housekeeping")));
+    housekeeping.every(Directory.POLL, directory::confirmed);
+    housekeeping.every(PURGE, approvals::purgeExpired);
+    return housekeeping;
+  }
+
+  private void every(Duration period, Runnable chore) {
+    var failing = new AtomicBoolean();
+    Runnable guarded =
+        () -> {
+          try {
+            chore.run();
+            failing.set(false);
+          } catch (RuntimeException e) {
+            if (!failing.getAndSet(true)) {
+              LOG.error("{}", Failures.problemOf(e).render());
+            }
+          }
+        };
+    var _ =
+        timer.scheduleWithFixedDelay(
+            guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public void close() {
+    timer.close();
+  }
+}

@@ -1,0 +1,204 @@
+package dev.fleetbridge.gateway.calls;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.gateway.sharding.Presence;
+import dev.fleetbridge.gateway.store.Device;
+import dev.fleetbridge.gateway.store.Fleet;
+import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.policy.Verdict;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Handles;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.shape.Shape;
+import dev.fleetbridge.protocol.tools.Role;
+import dev.fleetbridge.protocol.tools.ToolCall;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
+import dev.fleetbridge.protocol.tools.ToolSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one caller may see and do in the fleet. Whatever is hidden is also refused. */
+public record Access(Fleet fleet, Caller caller, Profile profile) {
+  private static final String DEVICE = "device";
+  private static final int MAX_NAMES_SHOWN = 20;
+
+  public List<Device> devices() {
+    return fleet.devices().stream()
+        .filter(device -> caller.grant().reaches(device.name()))
+        .toList();
+  }
+
+  public List<ToolSpec> tools() {
+    List<Device> devices = devices();
+    return ToolCatalog.all().stream()
+        .filter(tool -> objection(tool).isEmpty())
+        .filter(
+            tool -> tool.onGateway() || devices.stream().anyMatch(device -> device.offers(tool)))
+        .toList();
+  }
+
+  public boolean mayUse(ToolSpec tool) {
+    return objection(tool).isEmpty();
+  }
+
+  /** Validates a call and picks its device, or refuses. */
+  public Action resolve(String name, ObjectNode given) {
+    ToolSpec tool =
+        ToolCatalog.find(name)
+            .orElseThrow(() -> unknownTool(name, tools().stream().map(ToolSpec::name).toList()));
+    Optional<Problem> objection = objection(tool);
+    if (objection.isPresent()) {
+      throw new Refusal(objection.get());
+    }
+    if (tool.onGateway()) {
+      return new Action(caller.token(), tool, tool.bind(given), given, null);
+    }
+    ObjectNode arguments = Json.object().setAll(given);
+    JsonNode named = arguments.remove(DEVICE);
+    ToolCall call = tool.bind(arguments);
+    Device device =
+        namedIn(named, tool, arguments)
+            .map(chosen -> checked(chosen, tool))
+            .orElseGet(() -> byDefault(tool));
+    return new Action(caller.token(), tool, call, arguments, device);
+  }
+
+  public static Refusal unknownTool(String name, List<String> listed) {
+    return new Refusal(
+        ErrorCode.UNKNOWN_TOOL,
+        "There is no tool " + Names.quote(name) + "." + Names.suggest(name, listed),
+        "The tools are: " + String.join(", ", listed) + ".");
+  }
+
+  private Optional<Problem> objection(ToolSpec tool) {
+    if (!fleet.honours(caller.token())) {
+      return Optional.of(
+          new Problem(
+              ErrorCode.UNAUTHORIZED,
+              "This token has been revoked.",
+              "Ask the owner for a new one."));
+    }
+    if (!caller.grant().scopes().contains(tool.scope())) {
+      return forbidden(
+          "%s needs the scope %s, which this token lacks.".formatted(tool.name(), tool.scope()),
+          "The owner can make a token that has it with `fleetbridge token create --scopes`.");
+    }
+    if (!caller.toolsets().contains(tool.toolset())) {
+      String toolset = Names.of(tool.toolset());
+      return forbidden(
+          "%s is in the toolset %s, which is not served here.".formatted(tool.name(), toolset),
+          caller.grant().includes(tool.toolset())
+              ? "Add it to ?toolsets= in the MCP URL."
+              : "The owner can make a token that has it with `fleetbridge token create --toolsets`.");
+    }
+    return profile.decide(tool.effect(), List.of(), Set.of())
+            instanceof Verdict.Blocked(Problem problem)
+        ? Optional.of(problem)
+        : Optional.empty();
+  }
+
+  private static Optional<Problem> forbidden(String message, String remedy) {
+    return Optional.of(new Problem(ErrorCode.FORBIDDEN, message, remedy));
+  }
+
+  /** The device that the caller named, or else the one that made a handle among the arguments. */
+  private Optional<String> namedIn(@Nullable JsonNode named, ToolSpec tool, ObjectNode arguments) {
+    if (named != null && !named.isNull()) {
+      if (!named.isTextual()) {
+        throw new Refusal(
+            ErrorCode.INVALID_ARGUMENT, "'device' must be a string.", choices(devices()));
+      }
+      return Optional.of(named.textValue());
+    }
+    for (Shape.Field field : tool.shape().byName().values()) {
+      Role role = field.component().getAnnotation(Role.class);
+      if (role != null && role.value() == Role.Kind.HANDLE && arguments.hasNonNull(field.name())) {
+        return Handles.deviceOf(arguments.path(field.name()).asText())
+            .filter(name -> caller.grant().reaches(name) && fleet.device(name).isPresent());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Device checked(String name, ToolSpec tool) {
+    Device device =
+        fleet
+            .device(name)
+            .filter(_ -> caller.grant().reaches(name))
+            .orElseThrow(() -> unknownDevice(name));
+    if (device.revoked()) {
+      throw new Refusal(
+          ErrorCode.DEVICE_REVOKED, "The owner has revoked " + name + ".", choices(devices()));
+    }
+    if (!device.terms().scopes().contains(tool.scope())) {
+      throw new Refusal(
+          ErrorCode.FORBIDDEN,
+          "%s was enrolled without the scope %s.".formatted(name, tool.scope()),
+          "The owner can revoke it and invite it again with `--scopes`.");
+    }
+    if (device.offer().getToolsCount() == 0) {
+      throw new Refusal(Presence.offline(name));
+    }
+    if (!device.offers(tool)) {
+      throw disabled("The policy of %s does not enable %s.".formatted(name, tool.name()));
+    }
+    return device;
+  }
+
+  private Device byDefault(ToolSpec tool) {
+    Optional<Device> local =
+        fleet
+            .device(Device.LOCAL)
+            .filter(device -> caller.grant().reaches(device.name()) && device.offers(tool));
+    if (local.isPresent()) {
+      return local.get();
+    }
+    List<Device> able = devices().stream().filter(device -> device.offers(tool)).toList();
+    if (able.isEmpty()) {
+      throw disabled("No device that you may use enables " + tool.name() + ".");
+    }
+    if (able.size() > 1) {
+      throw new Refusal(
+          ErrorCode.DEVICE_REQUIRED,
+          "Several devices offer " + tool.name() + ", so `device` must name one.",
+          choices(able));
+    }
+    return able.getFirst();
+  }
+
+  private static Refusal disabled(String message) {
+    return new Refusal(
+        ErrorCode.TOOL_DISABLED,
+        message,
+        "A device's owner enables tools in its device.yaml: changes need filesystem.writable_roots (--write), and commands need commands.mode (--commands).");
+  }
+
+  private Refusal unknownDevice(String name) {
+    List<Device> devices = devices();
+    return new Refusal(
+        ErrorCode.UNKNOWN_DEVICE,
+        "You may use no device named "
+            + Names.quote(name)
+            + "."
+            + Names.suggest(name, devices.stream().map(Device::name).toList()),
+        choices(devices));
+  }
+
+  private static String choices(List<Device> devices) {
+    if (devices.isEmpty()) {
+      return "The owner can enrol a device with `fleetbridge invite`.";
+    }
+    String names = devices.stream().limit(MAX_NAMES_SHOWN).map(Device::name).collect(joining(", "));
+    return "Choose from: "
+        + names
+        + (devices.size() > MAX_NAMES_SHOWN ? ", and more in list_devices." : ".");
+  }
+}

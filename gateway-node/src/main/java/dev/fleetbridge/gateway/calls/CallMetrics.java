@@ -1,0 +1,82 @@
+package dev.fleetbridge.gateway.calls;
+
+import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.tools.policy.RuntimeMetrics;
+import dev.fleetbridge.runtime.audit.AuditedCall;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Counts of each caller's calls since the gateway started. It never sees arguments or results. */
+final class CallMetrics {
+  private static final int RECENT = 50;
+
+  private final Map<String, OfCaller> byCaller = new ConcurrentHashMap<>();
+
+  OfCaller of(Token caller) {
+    return byCaller.computeIfAbsent(caller.id(), _ -> new OfCaller());
+  }
+
+  private static final class OfTool {
+    long calls;
+    long failures;
+    long micros;
+    long maxMicros;
+  }
+
+  /** One caller's share. */
+  static final class OfCaller {
+    private final Map<String, OfTool> tools = new TreeMap<>();
+    private final Deque<RuntimeMetrics.RecentCall> recent = new ArrayDeque<>();
+    private int open;
+
+    /** Refuses past the limit, so that one caller cannot fill the gateway. */
+    synchronized void open(int limit) {
+      if (open >= limit) {
+        throw new Refusal(
+            ErrorCode.BUSY,
+            "This token has " + limit + " calls open, so nothing ran.",
+            "Wait for an earlier call to finish, then try again.");
+      }
+      open++;
+    }
+
+    synchronized void close(String tool, String outcome, long micros) {
+      open--;
+      OfTool totals = tools.computeIfAbsent(tool, _ -> new OfTool());
+      totals.calls++;
+      totals.failures += outcome.equals(AuditedCall.OK) ? 0 : 1;
+      totals.micros += micros;
+      totals.maxMicros = Math.max(totals.maxMicros, micros);
+      if (recent.size() == RECENT) {
+        recent.removeLast();
+      }
+      recent.addFirst(new RuntimeMetrics.RecentCall(Instant.now(), tool, outcome, micros / 1000.0));
+    }
+
+    synchronized RuntimeMetrics.Result report(RuntimeMetrics request) {
+      var rows = new ArrayList<RuntimeMetrics.ToolRow>();
+      tools.forEach(
+          (tool, totals) ->
+              rows.add(
+                  new RuntimeMetrics.ToolRow(
+                      tool,
+                      totals.calls,
+                      totals.failures,
+                      totals.micros / 1000.0 / totals.calls,
+                      totals.maxMicros / 1000.0)));
+      return new RuntimeMetrics.Result(
+          rows.stream().mapToLong(RuntimeMetrics.ToolRow::calls).sum(),
+          rows.stream().mapToLong(RuntimeMetrics.ToolRow::failures).sum(),
+          request.includeTools() ? rows : List.of(),
+          recent.stream().limit(request.recentLimit()).toList());
+    }
+  }
+}

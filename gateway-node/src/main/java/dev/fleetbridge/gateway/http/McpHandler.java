@@ -1,0 +1,158 @@
+package dev.fleetbridge.gateway.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.gateway.mcp.Endpoint;
+import dev.fleetbridge.gateway.mcp.McpServer;
+import dev.fleetbridge.gateway.routes.Routes;
+import dev.fleetbridge.gateway.store.Secrets;
+import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.mcp.Revisions;
+import dev.fleetbridge.protocol.mcp.RpcError;
+import dev.fleetbridge.protocol.mcp.RpcRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.http.javadsl.model.HttpMethods;
+import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.HttpResponse;
+import org.apache.pekko.http.javadsl.model.Query;
+import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+import org.apache.pekko.stream.Materializer;
+
+/** Takes one HTTP request through the site guard and authentication to the MCP server. */
+final class McpHandler {
+  private static final int MAX_SESSION_CHARS = 128;
+  private static final List<String> QUERY_KEYS = List.of("toolsets", "structured");
+
+  private final ActorSystem<?> system;
+  private final McpServer server;
+  private final Routes routes;
+  private final Map<String, Grant.Route> paths;
+  private final SiteGuard guard;
+  private final Bodies bodies;
+
+  McpHandler(
+      ActorSystem<?> system,
+      McpServer server,
+      Routes routes,
+      Map<String, Grant.Route> paths,
+      SiteGuard guard) {
+    this.system = system;
+    this.server = server;
+    this.routes = routes;
+    this.paths = paths;
+    this.guard = guard;
+    bodies = new Bodies(Materializer.matFromSystem(system));
+  }
+
+  CompletionStage<HttpResponse> handle(HttpRequest request, String peer) {
+    var headers = new Headers(request);
+    try {
+      guard.check(request.getUri().getHost().address(), headers.origin);
+    } catch (Refusal foreign) {
+      return withoutReading(request, Responses.of(foreign));
+    }
+    CompletionStage<HttpResponse> response;
+    try {
+      response = route(request, headers, peer).exceptionally(Responses::of);
+    } catch (RuntimeException refused) {
+      response = withoutReading(request, Responses.of(refused));
+    }
+    return headers.origin.isEmpty()
+        ? response
+        : response.thenApply(sent -> SiteGuard.share(sent, headers.origin));
+  }
+
+  private CompletionStage<HttpResponse> route(HttpRequest request, Headers headers, String peer) {
+    String path = request.getUri().path();
+    Grant.Route route = paths.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+    if (route == null) {
+      return withoutReading(
+          request,
+          path.equals("/healthz")
+              ? health()
+              : Responses.refusal(
+                  404,
+                  ErrorCode.NOT_FOUND,
+                  "Nothing is served at this path.",
+                  "MCP is at " + String.join(" and ", new TreeSet<>(paths.keySet())) + "."));
+    }
+    if (request.method().equals(HttpMethods.OPTIONS)) {
+      return withoutReading(request, HttpResponse.create().withStatus(204));
+    }
+    Token token = routes.authenticate(headers.bearer, route, peer);
+    if (request.method().equals(HttpMethods.POST)) {
+      Endpoint endpoint = endpointFor(token, request.getUri().query());
+      return bodies.read(request.entity(), body -> post(RpcRequest.parse(body), headers, endpoint));
+    }
+    // A session holds nothing, so ending one always works.
+    return withoutReading(
+        request,
+        request.method().equals(HttpMethods.DELETE)
+            ? HttpResponse.create().withStatus(204)
+            : Responses.refusal(
+                    405,
+                    ErrorCode.UNSUPPORTED,
+                    "This endpoint has no GET stream.",
+                    "POST each message.")
+                .addHeader(RawHeader.create("Allow", "POST, DELETE")));
+  }
+
+  private HttpResponse health() {
+    routes.directory().current();
+    return HttpResponse.create().withEntity("ok\n");
+  }
+
+  private Endpoint endpointFor(Token token, Query query) {
+    for (var parameter : query.toList()) {
+      if (!QUERY_KEYS.contains(parameter.first())) {
+        throw new Refusal(
+            ErrorCode.INVALID_ARGUMENT,
+            "Unknown URL parameter "
+                + Names.quote(parameter.first())
+                + "."
+                + Names.suggest(parameter.first(), QUERY_KEYS),
+            "The URL takes ?toolsets=a,b and ?structured=true.");
+      }
+    }
+    String structured = query.getOrElse("structured", "false");
+    if (!structured.equals("true") && !structured.equals("false")) {
+      throw new Refusal(
+          ErrorCode.INVALID_ARGUMENT, "?structured must be true or false.", "Correct the URL.");
+    }
+    return routes.endpoint(token, query.getOrElse("toolsets", ""), structured.equals("true"));
+  }
+
+  private CompletionStage<HttpResponse> post(JsonNode message, Headers headers, Endpoint endpoint) {
+    try {
+      headers.checkAgainst(message);
+    } catch (RpcError mismatch) {
+      return CompletableFuture.completedFuture(
+          Responses.of(mismatch.toResponse(RpcRequest.idOf(message))));
+    }
+    boolean modern = message.path("params").path("_meta").has(Revisions.VERSION_KEY);
+    String session = headers.session.length() <= MAX_SESSION_CHARS ? headers.session : "";
+    var responder = new Responder(system, headers.acceptsEvents());
+    CompletionStage<HttpResponse> response =
+        responder.respond(
+            server.handle(
+                message, new McpServer.Source(endpoint, session, responder::notifyClient)),
+            modern);
+    // The id only keeps this client's request ids apart from those of others with its token.
+    return !modern && "initialize".equals(message.path("method").textValue())
+        ? response.thenApply(
+            sent -> sent.addHeader(RawHeader.create("Mcp-Session-Id", Secrets.hex(16))))
+        : response;
+  }
+
+  private CompletionStage<HttpResponse> withoutReading(HttpRequest request, HttpResponse response) {
+    return bodies.discard(request.entity()).handle((_, _) -> response);
+  }
+}

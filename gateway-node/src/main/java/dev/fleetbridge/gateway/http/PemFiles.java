@@ -1,0 +1,55 @@
+package dev.fleetbridge.gateway.http;
+
+import dev.fleetbridge.gateway.GatewayConfig;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.runtime.tls.Tls;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+
+/** Loads the owner's HTTPS certificate. */
+final class PemFiles {
+  private PemFiles() {}
+
+  static SSLContext serverTls(GatewayConfig.Certificate files) {
+    try (InputStream in = Files.newInputStream(Path.of(files.certificate()))) {
+      List<X509Certificate> chain =
+          CertificateFactory.getInstance("X.509").generateCertificates(in).stream()
+              .map(X509Certificate.class::cast)
+              .toList();
+      return Tls.context(Tls.presenting(privateKey(Path.of(files.privateKey())), chain), null);
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+      throw new Refusal(
+          ErrorCode.INVALID_CONFIG,
+          "The files under serve.tls cannot be used: " + e,
+          "Give a PEM certificate chain and its unencrypted PEM private key.");
+    }
+  }
+
+  private static PrivateKey privateKey(Path file) throws IOException {
+    var converter =
+        new JcaPEMKeyConverter()
+            .setAlgorithmMapping(org.bouncycastle.asn1.x9.X9ObjectIdentifiers.id_ecPublicKey, "EC");
+    try (var pem = new PEMParser(Files.newBufferedReader(file))) {
+      for (Object block = pem.readObject(); block != null; block = pem.readObject()) {
+        if ((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
+            instanceof PrivateKeyInfo key) {
+          return converter.getPrivateKey(key);
+        }
+      }
+    }
+    throw new IOException(file + " holds no unencrypted private key");
+  }
+}

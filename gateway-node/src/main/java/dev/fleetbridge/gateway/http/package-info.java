@@ -1,0 +1,2 @@
+/** MCP over Streamable HTTP. */
+package dev.fleetbridge.gateway.http;

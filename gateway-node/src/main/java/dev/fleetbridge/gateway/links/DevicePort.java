@@ -1,0 +1,81 @@
+package dev.fleetbridge.gateway.links;
+
+import dev.fleetbridge.gateway.enrollment.Enrollment;
+import dev.fleetbridge.protocol.link.Frame;
+import dev.fleetbridge.runtime.audit.AuditLog;
+import dev.fleetbridge.runtime.audit.AuditRecord;
+import dev.fleetbridge.runtime.link.Wire;
+import dev.fleetbridge.runtime.tls.Keys;
+import dev.fleetbridge.runtime.tls.Tls;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+
+/** Where devices dial in. One without a certificate can only enrol. */
+public final class DevicePort implements AutoCloseable {
+  private static final int MAX_CONNECTIONS = 10_000;
+  private static final Duration GREETING_LIMIT = Duration.ofSeconds(10);
+
+  private final ServerSocket server;
+  private final SSLContext tls;
+  private final Enrollment enrollment;
+  private final DeviceLinks links;
+  private final AuditLog audit;
+
+  public static DevicePort serve(
+      ServerSocket server,
+      SSLContext tls,
+      Enrollment enrollment,
+      DeviceLinks links,
+      AuditLog audit) {
+    var port = new DevicePort(server, tls, enrollment, links, audit);
+    Listeners.serve(server, "device-port", MAX_CONNECTIONS, port::greet);
+    return port;
+  }
+
+  private DevicePort(
+      ServerSocket server,
+      SSLContext tls,
+      Enrollment enrollment,
+      DeviceLinks links,
+      AuditLog audit) {
+    this.server = server;
+    this.tls = tls;
+    this.enrollment = enrollment;
+    this.links = links;
+    this.audit = audit;
+  }
+
+  private void greet(Socket plain) {
+    String peer = plain.getInetAddress().getHostAddress();
+    Future<?> deadline = Wire.closeAfter(plain, GREETING_LIMIT);
+    try {
+      SSLSocket secured = Tls.over(tls, plain, false);
+      secured.setWantClientAuth(true);
+      Wire wire = Wire.over(plain, secured);
+      secured.startHandshake();
+      Frame first = wire.read();
+      deadline.cancel(false);
+      if (first.hasEnrol()) {
+        wire.write(enrollment.answer(first.getEnrol(), peer));
+      } else {
+        String keyPin = Keys.pin(secured.getSession().getPeerCertificates()[0].getPublicKey());
+        links.serve(keyPin, first.getHello(), wire, peer);
+      }
+    } catch (IOException e) {
+      deadline.cancel(false);
+      audit.noteStranger(
+          AuditRecord.event("device_refused", null, "from " + peer + ": " + e.getMessage()));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+    links.closeAll();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.fleetbridge.gateway.links;
+
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.runtime.Pools;
+import dev.fleetbridge.runtime.link.Wire;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens listening sockets, and serves each connection on a virtual thread. */
+public final class Listeners {
+  private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
+  private static final int BACKLOG = 1024;
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
+
+  private Listeners() {}
+
+  public static ServerSocket bind(InetAddress address, int port, String flag) throws IOException {
+    var server = new ServerSocket();
+    try {
+      server.setReuseAddress(true);
+      server.bind(new InetSocketAddress(address, port), BACKLOG);
+      return server;
+    } catch (BindException e) {
+      server.close();
+      throw cannotListen(address, port, flag, e);
+    }
+  }
+
+  public static Refusal cannotListen(InetAddress address, int port, String flag, Throwable cause) {
+    return new Refusal(
+        ErrorCode.PORT_IN_USE,
+        "Cannot listen on %s:%d: %s.".formatted(address.getHostAddress(), port, cause.getMessage()),
+        "Stop the program that holds the port, or choose another with " + flag + ".");
+  }
+
+  public static InetAddress resolve(String host, String key) {
+    try {
+      return InetAddress.getByName(host);
+    } catch (UnknownHostException e) {
+      throw new Refusal(
+          ErrorCode.INVALID_CONFIG,
+          "%s is %s, which is not a known address.".formatted(key, Names.quote(host)),
+          "Give a host name or IP address, with no port.");
+    }
+  }
+
+  public static boolean isLoopback(String host) {
+    return host.equalsIgnoreCase("localhost")
+        || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
+  }
+
+  /** The narrowest address that devices dialling the host can reach. A name is never looked up. */
+  public static InetAddress reachableAs(String host) throws SocketException {
+    Optional<InetAddress> literal = literal(host);
+    if (isLoopback(host)) {
+      return literal.orElse(InetAddress.getLoopbackAddress());
+    }
+    return literal.isPresent() && NetworkInterface.getByInetAddress(literal.get()) != null
+        ? literal.get()
+        : new InetSocketAddress(0).getAddress();
+  }
+
+  private static Optional<InetAddress> literal(String host) {
+    try {
+      return Optional.of(InetAddress.ofLiteral(host));
+    } catch (IllegalArgumentException aName) {
+      return Optional.empty();
+    }
+  }
+
+  /** Accepts until the socket is closed. Past the cap, a connection is closed at once. */
+  public static void serve(
+      ServerSocket server, String name, int maxConnections, Consumer<Socket> handler) {
+    var slots = new Semaphore(maxConnections);
+    Pools.daemons(name)
+        .newThread(
+            () -> {
+              while (!server.isClosed()) {
+                acceptOne(server, slots, handler);
+              }
+            })
+        .start();
+  }
+
+  private static void acceptOne(ServerSocket server, Semaphore slots, Consumer<Socket> handler) {
+    try {
+      Socket socket = server.accept();
+      if (!slots.tryAcquire()) {
+        socket.close();
+        return;
+      }
+      Thread.startVirtualThread(
+          () -> {
+            try {
+              handler.accept(socket);
+            } finally {
+              Wire.closeQuietly(socket);
+              slots.release();
+            }
+          });
+    } catch (IOException e) {
+      if (!server.isClosed()) {
+        LOG.warn("Cannot accept a connection: {}", e.toString());
+        LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+      }
+    }
+  }
+}

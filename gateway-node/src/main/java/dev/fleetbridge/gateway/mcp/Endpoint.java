@@ -1,0 +1,30 @@
+package dev.fleetbridge.gateway.mcp;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.gateway.calls.OpenCall;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The tools that one authenticated request is served. */
+public interface Endpoint {
+  /** Keeps one caller's request ids and log level apart from another's. */
+  String callerId();
+
+  String instructions();
+
+  /** The entries of {@code tools/list}. */
+  List<ObjectNode> tools();
+
+  /** Whether results come as JSON and not as text. */
+  boolean structured();
+
+  OpenCall call(String tool, ObjectNode arguments, Consumer<String> progress);
+
+  /** Whether clients may ask for log notifications. */
+  default boolean logs() {
+    return true;
+  }
+
+  /** Hears of a method that is not served. */
+  default void refused(String method) {}
+}

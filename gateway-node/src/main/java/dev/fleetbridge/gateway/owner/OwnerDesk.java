@@ -1,0 +1,190 @@
+package dev.fleetbridge.gateway.owner;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fleetbridge.gateway.GatewayConfig;
+import dev.fleetbridge.gateway.approvals.Approval;
+import dev.fleetbridge.gateway.approvals.Approvals;
+import dev.fleetbridge.gateway.enrollment.Authority;
+import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.store.Device;
+import dev.fleetbridge.gateway.store.Devices;
+import dev.fleetbridge.gateway.store.Directory;
+import dev.fleetbridge.gateway.store.Fleet;
+import dev.fleetbridge.gateway.store.Store;
+import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.gateway.store.Tokens;
+import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Invite;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.tools.fleet.ListDevices;
+import dev.fleetbridge.runtime.audit.AuditLog;
+import dev.fleetbridge.runtime.audit.AuditRecord;
+import dev.fleetbridge.runtime.config.ConfigFiles;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.control.ControlAnswer;
+import dev.fleetbridge.runtime.control.ControlRequest;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the owner's commands on the store, inside a running gateway or without one. */
+public record OwnerDesk(
+    Store store,
+    Directory directory,
+    Authority authority,
+    AuditLog audit,
+    Standing standing,
+    InstantSource clock) {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
+
+  /** Serves one command while no gateway runs, so that a revocation never has to wait for one. */
+  public static ControlAnswer answerWhileStopped(Home home, ControlRequest request)
+      throws IOException, GeneralSecurityException {
+    var config = ConfigFiles.load(home.gatewayConfig(), GatewayConfig.class);
+    try (var store = Store.open(home);
+        var audit = config.openAudit(home)) {
+      return new OwnerDesk(
+              store,
+              new Directory(store, List.of()),
+              Authority.of(home),
+              audit,
+              Standing.stopped(config),
+              InstantSource.system())
+          .answer(request);
+    }
+  }
+
+  public ControlAnswer answer(ControlRequest request) {
+    var approvals = new Approvals(store, clock);
+    boolean json = request.json();
+    return switch (OwnerRequest.of(request)) {
+      case OwnerRequest.CreateToken(String name, Grant grant) -> createToken(name, grant);
+      case OwnerRequest.RevokeToken(String name) ->
+          revoked(new Tokens(store).revoke(name), "token", name, "token list");
+      case OwnerRequest.InviteDevice(String name, Device.Terms terms) -> invite(name, terms);
+      case OwnerRequest.RevokeDevice(String name) ->
+          revoked(new Devices(store).revoke(name, clock.instant()), "device", name, "devices");
+      case OwnerRequest.ListTokens() -> Reports.tokens(directory.confirmed().tokens(), json);
+      case OwnerRequest.ShowDevices() -> Reports.devices(devices(), json);
+      case OwnerRequest.ShowStatus() ->
+          Reports.status(
+              standing,
+              devices(),
+              directory.current().tokens().size(),
+              approvals.pending().size(),
+              json);
+      case OwnerRequest.ListApprovals() -> Reports.approvals(approvals.pending(), json);
+      case OwnerRequest.Approve approve -> approve(approvals, approve);
+      case OwnerRequest.Deny(String id) -> deny(approvals, id);
+    };
+  }
+
+  private ControlAnswer createToken(String name, Grant grant) {
+    checkName(name, "token", Token.BUILT_IN.name());
+    recordFirst("token_created", null, name + " " + Store.toColumn(grant));
+    String secret = new Tokens(store).create(name, grant, clock.instant());
+    Fleet fleet = directory.confirmed();
+    String unknown =
+        grant.devices().stream()
+            .filter(device -> !device.equals(Device.LOCAL) && fleet.device(device).isEmpty())
+            .collect(joining(", "));
+    return new ControlAnswer(
+        true,
+        secret,
+        "This token is shown only now. Send it as `Authorization: Bearer TOKEN` to "
+            + (grant.route() == Grant.Route.FILES ? "/mcp/files." : "/mcp.")
+            + (unknown.isEmpty() ? "" : "\nNot enrolled yet: " + unknown + "."));
+  }
+
+  private ControlAnswer invite(String name, Device.Terms terms) {
+    checkName(name, "device", Device.LOCAL);
+    terms
+        .labels()
+        .forEach(
+            (key, value) -> {
+              checkName(key, "label", "");
+              checkName(value, "label's value", "");
+            });
+    recordFirst("device_invited", name, Store.toColumn(terms));
+    String secret =
+        new Devices(store).invite(name, terms, clock.instant().plus(standing.inviteLifetime()));
+    String guidance =
+        "On that machine, by %s, run: fleetbridge join INVITE --root DIR [--write] [--commands]"
+            .formatted(
+                clock.instant().plus(standing.inviteLifetime()).truncatedTo(ChronoUnit.SECONDS));
+    if (Listeners.isLoopback(standing.deviceHost())) {
+      guidance +=
+          "\nThe invite's address is loopback, so it works only on this machine. For another, start with `up --device-host ADDR`.";
+    }
+    return new ControlAnswer(
+        true,
+        new Invite(standing.deviceHost(), standing.devicePort(), authority.pin(), secret).encode(),
+        guidance);
+  }
+
+  /** Taking access away goes ahead even if it cannot be audited. */
+  private ControlAnswer revoked(boolean found, String kind, String name, String listCommand) {
+    if (!found) {
+      throw new Refusal(
+          ErrorCode.NOT_FOUND,
+          "There is no %s named %s to revoke.".formatted(kind, Names.quote(name)),
+          "`fleetbridge " + listCommand + "` lists them.");
+    }
+    directory.confirmed();
+    audit.note(AuditRecord.event(kind + "_revoked", kind.equals("device") ? name : null, name));
+    return new ControlAnswer(true, "", "Revoked the " + kind + " " + name + ".");
+  }
+
+  private ControlAnswer approve(Approvals approvals, OwnerRequest.Approve request) {
+    Duration lasts = request.forSeconds() == null ? null : Duration.ofSeconds(request.forSeconds());
+    recordFirst(
+        "approval_granted",
+        null,
+        "approval "
+            + Names.quote(request.id())
+            + (lasts == null ? ", once" : ", for " + lasts.toSeconds() + " s"));
+    Approval approval = approvals.approve(request.id(), lasts);
+    return new ControlAnswer(
+        true,
+        "",
+        approval.render()
+            + "\nApproved "
+            + (lasts == null ? "once" : "until it expires")
+            + ". The caller can now repeat the call.");
+  }
+
+  private ControlAnswer deny(Approvals approvals, String id) {
+    approvals.deny(id);
+    audit.note(AuditRecord.event("approval_denied", null, "approval " + id));
+    return new ControlAnswer(true, "", "Denied " + id + ".");
+  }
+
+  private List<ListDevices.Entry> devices() {
+    return directory.confirmed().devices().stream()
+        .map(device -> device.toEntry(standing.presence().isOnline(device.name()), _ -> true))
+        .toList();
+  }
+
+  /** Nothing that gives access happens off the record. */
+  private void recordFirst(String event, @Nullable String device, String detail) {
+    audit.appendDurably(AuditRecord.event(event, device, detail)).toCompletableFuture().join();
+  }
+
+  private static void checkName(String name, String kind, String reserved) {
+    if (!NAME.matcher(name).matches() || name.equalsIgnoreCase(reserved)) {
+      throw new Refusal(
+          ErrorCode.INVALID_ARGUMENT,
+          Names.quote(name) + " cannot name a " + kind + ".",
+          "Use up to 63 letters, digits, dots, dashes and underscores"
+              + (reserved.isEmpty() ? "." : ", and not '" + reserved + "'."));
+    }
+  }
+}

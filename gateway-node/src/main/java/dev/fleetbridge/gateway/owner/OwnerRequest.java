@@ -1,0 +1,52 @@
+package dev.fleetbridge.gateway.owner;
+
+import dev.fleetbridge.gateway.store.Device;
+import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.shape.Range;
+import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.runtime.control.ControlRequest;
+import org.jspecify.annotations.Nullable;
+
+/** What only the owner may ask. None of these is a tool. Each is sent under its record's name. */
+public sealed interface OwnerRequest {
+  record CreateToken(String name, Grant grant) implements OwnerRequest {}
+
+  record ListTokens() implements OwnerRequest {}
+
+  record RevokeToken(String name) implements OwnerRequest {}
+
+  record InviteDevice(String name, Device.Terms terms) implements OwnerRequest {}
+
+  record ShowDevices() implements OwnerRequest {}
+
+  record RevokeDevice(String name) implements OwnerRequest {}
+
+  record ShowStatus() implements OwnerRequest {}
+
+  record ListApprovals() implements OwnerRequest {}
+
+  record Approve(String id, @Range(min = 1, max = 30 * 86_400) @Nullable Long forSeconds)
+      implements OwnerRequest {}
+
+  record Deny(String id) implements OwnerRequest {}
+
+  static OwnerRequest of(ControlRequest request) {
+    for (Class<?> type : OwnerRequest.class.getPermittedSubclasses()) {
+      if (type.getSimpleName().equals(request.name())) {
+        return (OwnerRequest)
+            Shapes.read(
+                type,
+                request.argumentsAsJson(),
+                "argument",
+                faults -> new Problem(ErrorCode.INVALID_ARGUMENT, faults, "Correct the command."));
+      }
+    }
+    throw new Refusal(
+        ErrorCode.VERSION_MISMATCH,
+        "The running gateway does not know this command.",
+        "Restart it, so that it is the same version as this program.");
+  }
+}

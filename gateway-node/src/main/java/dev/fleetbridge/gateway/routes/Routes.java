@@ -1,0 +1,75 @@
+package dev.fleetbridge.gateway.routes;
+
+import dev.fleetbridge.gateway.calls.CallPipeline;
+import dev.fleetbridge.gateway.calls.Caller;
+import dev.fleetbridge.gateway.mcp.Endpoint;
+import dev.fleetbridge.gateway.store.Directory;
+import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.tools.Toolset;
+import dev.fleetbridge.runtime.audit.AuditLog;
+import dev.fleetbridge.runtime.audit.AuditRecord;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Turns a secret into the endpoint that it opens. There is no way in without one. */
+public record Routes(
+    Directory directory, CallPipeline pipeline, AuditLog audit, String filesDevice) {
+  public static final String ALL_TOOLSETS = "all";
+
+  public Token authenticate(String secret, String peer) {
+    return directory
+        .current()
+        .tokenWithSecret(secret)
+        .orElseThrow(
+            () ->
+                refuse(
+                    peer,
+                    secret.isEmpty()
+                        ? "No token was sent."
+                        : "The token is not valid, or was revoked."));
+  }
+
+  public Token authenticate(String secret, Grant.Route route, String peer) {
+    Token token = authenticate(secret, peer);
+    if (token.grant().route() != route) {
+      throw refuse(
+          peer,
+          "The token "
+              + token.name()
+              + " is for "
+              + (route == Grant.Route.FILES ? "/mcp." : "/mcp/files."));
+    }
+    return token;
+  }
+
+  /** The toolsets are a comma-separated list, "all", or empty for the default ones. */
+  public Endpoint endpoint(Token token, String toolsets, boolean structured) {
+    return new ComputerRoute(
+        pipeline, new Caller(token, token.grant().select(parse(toolsets))), structured);
+  }
+
+  static Set<Toolset> parse(String toolsets) {
+    var chosen = EnumSet.noneOf(Toolset.class);
+    for (String word : toolsets.split(",", -1)) {
+      String name = word.strip();
+      if (name.equals(ALL_TOOLSETS)) {
+        chosen.addAll(EnumSet.allOf(Toolset.class));
+      } else if (!name.isEmpty()) {
+        chosen.add(Names.choose(Toolset.class, name, "toolset"));
+      }
+    }
+    return chosen;
+  }
+
+  private Refusal refuse(String peer, String why) {
+    audit.noteStranger(AuditRecord.event("auth_refused", null, "from " + peer + ": " + why));
+    return new Refusal(
+        ErrorCode.UNAUTHORIZED,
+        why,
+        "Send `Authorization: Bearer TOKEN`. The owner makes a token with `fleetbridge token create NAME`.");
+  }
+}

@@ -1,0 +1,154 @@
+package dev.fleetbridge.gateway.store;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Invite;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.Sha256;
+import dev.fleetbridge.protocol.link.Offer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The devices and invites tables. */
+public record Devices(Store store) {
+
+  /** Returns the secret. An earlier invite for the name stops working. */
+  public String invite(String name, Device.Terms terms, Instant expiresAt) {
+    String secret = Secrets.hex(Invite.SECRET_BYTES);
+    return store.transact(
+        database -> {
+          if (database
+              .select("SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL", name)
+              .mapTo(int.class)
+              .findOne()
+              .isPresent()) {
+            throw new Refusal(
+                ErrorCode.ALREADY_EXISTS,
+                "A device named " + name + " is enrolled already.",
+                "Choose another name, or run `fleetbridge revoke " + name + "` first.");
+          }
+          database.execute("DELETE FROM invites WHERE name = ?", name);
+          database.execute(
+              "INSERT INTO invites (name, secret_hash, terms, expires_at) VALUES (?, ?, ?, ?)",
+              name,
+              Sha256.hex(secret),
+              Store.toColumn(terms),
+              expiresAt.toEpochMilli());
+          return secret;
+        });
+  }
+
+  private record Spent(String name, String terms, long expiresAt) {}
+
+  /** Spends an invite on a key, and returns the device's name. Of two who race, one wins. */
+  public String enrol(String secret, String keyPin, Instant now) {
+    return store.revise(
+        database -> {
+          Spent invite =
+              database
+                  .select(
+                      "DELETE FROM invites WHERE secret_hash = ? RETURNING name, terms, expires_at",
+                      Sha256.hex(secret))
+                  .map(
+                      (row, _) ->
+                          new Spent(
+                              row.getString("name"),
+                              row.getString("terms"),
+                              row.getLong("expires_at")))
+                  .findOne()
+                  .orElseThrow(
+                      () -> invalid("This invite has been used already, or was withdrawn."));
+          if (invite.expiresAt() <= now.toEpochMilli()) {
+            throw invalid(
+                "This invite expired at " + Instant.ofEpochMilli(invite.expiresAt()) + ".");
+          }
+          if (database
+              .select("SELECT 1 FROM devices WHERE key_pin = ?", keyPin)
+              .mapTo(int.class)
+              .findOne()
+              .isPresent()) {
+            throw invalid("This key has been enrolled before.");
+          }
+          database.execute("DELETE FROM devices WHERE name = ?", invite.name());
+          database.execute(
+              "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at) VALUES (?, ?, ?, '', ?)",
+              invite.name(),
+              keyPin,
+              invite.terms(),
+              now.toEpochMilli());
+          return invite.name();
+        });
+  }
+
+  /** Revokes the device, or withdraws its invite. False if there is neither. */
+  public boolean revoke(String name, Instant now) {
+    return store.revise(
+        database ->
+            database.execute(
+                        "UPDATE devices SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL",
+                        now.toEpochMilli(),
+                        name)
+                    + database.execute("DELETE FROM invites WHERE name = ?", name)
+                > 0);
+  }
+
+  public void recordOffer(Device device, Offer offer) {
+    String encoded = Base64.getEncoder().encodeToString(offer.toByteArray());
+    store.revise(
+        database ->
+            database.execute(
+                "UPDATE devices SET offer = ? WHERE key_pin = ?", encoded, device.keyPin()));
+  }
+
+  public void recordSeen(Device device, Instant now) {
+    store.revise(
+        database ->
+            database.execute(
+                "UPDATE devices SET last_seen = ? WHERE key_pin = ?",
+                now.toEpochMilli(),
+                device.keyPin()));
+  }
+
+  List<Device> all() {
+    return store.read(Devices::all);
+  }
+
+  private static List<Device> all(Handle database) {
+    return database
+        .createQuery("SELECT * FROM devices ORDER BY name")
+        .map((row, _) -> deviceOf(row))
+        .list();
+  }
+
+  private static Device deviceOf(ResultSet row) throws SQLException {
+    try {
+      return new Device(
+          row.getString("name"),
+          row.getString("key_pin"),
+          Store.fromColumn(row.getString("terms"), Device.Terms.class),
+          Offer.parseFrom(Base64.getDecoder().decode(row.getString("offer"))),
+          timeOf(row, "enrolled_at"),
+          timeOf(row, "last_seen"),
+          timeOf(row, "revoked_at") != null);
+    } catch (InvalidProtocolBufferException e) {
+      throw new SQLException("a device's offer is damaged", e);
+    }
+  }
+
+  private static @Nullable Instant timeOf(ResultSet row, String column) throws SQLException {
+    long millis = row.getLong(column);
+    return row.wasNull() ? null : Instant.ofEpochMilli(millis);
+  }
+
+  private static Refusal invalid(String why) {
+    return new Refusal(
+        ErrorCode.INVITE_INVALID,
+        why,
+        "Run `fleetbridge invite NAME` on the gateway for a new one.");
+  }
+}

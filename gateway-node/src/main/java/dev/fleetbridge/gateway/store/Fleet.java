@@ -1,0 +1,58 @@
+package dev.fleetbridge.gateway.store;
+
+import dev.fleetbridge.protocol.Sha256;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tokens and devices at one revision of the store. */
+public final class Fleet {
+  private final long revision;
+  private final Map<String, Token> tokensBySecretHash;
+  private final Map<String, Token> tokensById = new HashMap<>();
+  private final Map<String, Device> devicesByName = new LinkedHashMap<>();
+  private final Map<String, Device> devicesByKey = new HashMap<>();
+
+  Fleet(long revision, Map<String, Token> tokensBySecretHash, List<Device> devices) {
+    this.revision = revision;
+    this.tokensBySecretHash = tokensBySecretHash;
+    tokensBySecretHash.values().forEach(token -> tokensById.put(token.id(), token));
+    for (Device device : devices) {
+      devicesByName.put(device.name(), device);
+      devicesByKey.put(device.keyPin(), device);
+    }
+  }
+
+  long revision() {
+    return revision;
+  }
+
+  public Optional<Token> tokenWithSecret(String secret) {
+    return Optional.ofNullable(tokensBySecretHash.get(Sha256.hex(secret)));
+  }
+
+  public boolean honours(Token token) {
+    return tokensById.containsKey(token.id()) || token.equals(Token.BUILT_IN);
+  }
+
+  public List<Token> tokens() {
+    return tokensById.values().stream().sorted(Comparator.comparing(Token::name)).toList();
+  }
+
+  public Optional<Device> device(String name) {
+    return Optional.ofNullable(devicesByName.get(name));
+  }
+
+  /** The device that this key identifies, unless it was revoked. */
+  public Optional<Device> deviceWithKey(String keyPin) {
+    return Optional.ofNullable(devicesByKey.get(keyPin)).filter(device -> !device.revoked());
+  }
+
+  /** The devices that are not revoked, {@code local} first. */
+  public List<Device> devices() {
+    return devicesByName.values().stream().filter(device -> !device.revoked()).toList();
+  }
+}

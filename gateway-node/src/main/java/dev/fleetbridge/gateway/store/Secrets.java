@@ -1,0 +1,23 @@
+package dev.fleetbridge.gateway.store;
+
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** Random words for tokens, invites and ids. */
+public final class Secrets {
+  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final int TOKEN_BYTES = 24;
+
+  private Secrets() {}
+
+  public static String hex(int bytes) {
+    byte[] random = new byte[bytes];
+    RANDOM.nextBytes(random);
+    return HexFormat.of().formatHex(random);
+  }
+
+  /** The prefix lets secret scanners, and people, tell what has leaked. */
+  public static String token() {
+    return "fbt_" + hex(TOKEN_BYTES);
+  }
+}

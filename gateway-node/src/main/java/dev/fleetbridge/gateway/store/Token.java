@@ -1,0 +1,13 @@
+package dev.fleetbridge.gateway.store;
+
+import dev.fleetbridge.policy.Grant;
+import java.time.Instant;
+
+/**
+ * A caller. Its id is never reused, so a new token inherits nothing from an old one of its name.
+ */
+public record Token(String id, String name, Grant grant, Instant createdAt) {
+  /** Whom {@code call} and {@code stdio} act as when given no token. */
+  public static final Token BUILT_IN =
+      new Token("built-in", "built-in", Grant.DEFAULT, Instant.EPOCH);
+}

@@ -1,0 +1,53 @@
+-- Times are milliseconds since the epoch. Lists and maps are JSON. Secrets are stored as SHA-256.
+
+-- Raised by every change to tokens or devices, so that a gateway can tell that its copy is stale.
+CREATE TABLE revision (counter BIGINT NOT NULL);
+INSERT INTO revision (counter) VALUES (0);
+
+CREATE TABLE tokens (
+  id          TEXT PRIMARY KEY,
+  name        TEXT NOT NULL UNIQUE,
+  secret_hash TEXT NOT NULL UNIQUE,
+  access      TEXT NOT NULL,
+  created_at  BIGINT NOT NULL
+);
+
+CREATE TABLE invites (
+  name        TEXT PRIMARY KEY,
+  secret_hash TEXT NOT NULL UNIQUE,
+  terms       TEXT NOT NULL,
+  expires_at  BIGINT NOT NULL
+);
+
+CREATE TABLE devices (
+  name        TEXT PRIMARY KEY,
+  key_pin     TEXT NOT NULL UNIQUE,
+  terms       TEXT NOT NULL,
+  -- The Offer of link.proto, in base64.
+  offer       TEXT NOT NULL,
+  enrolled_at BIGINT NOT NULL,
+  last_seen   BIGINT,
+  revoked_at  BIGINT
+);
+
+CREATE TABLE approvals (
+  id          TEXT PRIMARY KEY,
+  caller_id   TEXT NOT NULL,
+  caller_name TEXT NOT NULL,
+  reason      TEXT NOT NULL,
+  -- pending, once, standing or denied
+  state       TEXT NOT NULL,
+  created_at  BIGINT NOT NULL,
+  expires_at  BIGINT NOT NULL
+);
+
+CREATE TABLE approval_actions (
+  approval_id TEXT NOT NULL REFERENCES approvals (id) ON DELETE CASCADE,
+  place       INTEGER NOT NULL,
+  -- The hash of caller, device, tool and all arguments.
+  fingerprint TEXT NOT NULL,
+  risks       TEXT NOT NULL,
+  shown       TEXT NOT NULL,
+  PRIMARY KEY (approval_id, place)
+);
+CREATE INDEX approval_actions_by_fingerprint ON approval_actions (fingerprint);
