@@ -1,0 +1,60 @@
+package dev.fleetbridge.cli.nodes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.device.uplink.Enrolling;
+import dev.fleetbridge.device.uplink.Identity;
+import dev.fleetbridge.policy.DevicePolicy;
+import dev.fleetbridge.protocol.Invite;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.NodeLock;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = {
+      "Enrol this machine with an invite, then run it as a device.",
+      "Later, start it with `fleetbridge device run`."
+    })
+public final class JoinCommand implements Callable<Integer> {
+  private static final int MAX_INVITE_BYTES = 4096;
+
+  @Parameters(
+      paramLabel = "INVITE",
+      description = "What `fleetbridge invite` printed, or - to read it from stdin.")
+  private String word;
+
+  @Mixin private DeviceFlags flags;
+
+  public JoinCommand() {}
+
+  @Override
+  public Integer call() throws Exception {
+    Invite invite = Invite.decode(word.equals("-") ? readLine() : word);
+    Home home = Home.fromEnvironment();
+    // Whatever can be refused is checked before the invite is spent.
+    Settings<DevicePolicy> settings = flags.settings(home);
+    NodeLock lock = NodeLock.acquire(home, "device");
+    Identity identity = Enrolling.enrol(invite, home);
+    settings.saveIfFirstRun();
+    Terminal.guide(
+        "Enrolled as %s. Next time, start it with `%s device run`."
+            .formatted(identity.name(), DeviceWiring.program()));
+    return Foreground.runDevice(identity, settings, home, lock);
+  }
+
+  private static String readLine() throws IOException {
+    var line = new ByteArrayOutputStream();
+    for (int next = System.in.read();
+        next >= 0 && next != '\n' && line.size() < MAX_INVITE_BYTES;
+        next = System.in.read()) {
+      line.write(next);
+    }
+    return line.toString(UTF_8);
+  }
+}

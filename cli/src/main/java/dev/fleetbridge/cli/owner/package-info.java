@@ -1,0 +1,2 @@
+/** The commands with which the owner operates the fleet. */
+package dev.fleetbridge.cli.owner;
