@@ -1,0 +1,54 @@
+package dev.fleetbridge.device.inventory;
+
+import dev.fleetbridge.device.disk.Kind;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** A name that is not hidden. It stays the same object for as long as its folder is watched. */
+public final class KnownEntry {
+  private static final AtomicReferenceFieldUpdater<KnownEntry, long[]> SUMMARY =
+      AtomicReferenceFieldUpdater.newUpdater(KnownEntry.class, long[].class, "summary");
+
+  private final String name;
+  private final Kind kind;
+  private final @Nullable KnownFolder folder;
+  private volatile long @Nullable [] summary;
+
+  KnownEntry(String name, Kind kind, @Nullable KnownFolder folder) {
+    this.name = name;
+    this.kind = kind;
+    this.folder = folder;
+  }
+
+  /** A file that a caller named, of which nothing is remembered. */
+  public static KnownEntry ofFile(String name) {
+    return new KnownEntry(name, Kind.FILE, null);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** What is inside, if it is a folder. */
+  public @Nullable KnownFolder folder() {
+    return folder;
+  }
+
+  /** What the index has noted about the file. A notice of a write clears it. */
+  public long @Nullable [] summary() {
+    return summary;
+  }
+
+  public void setSummary(long @Nullable [] summary) {
+    this.summary = summary;
+  }
+
+  /** Does nothing if the summary was cleared or replaced meanwhile. */
+  public void replaceSummary(long[] expected, long @Nullable [] summary) {
+    SUMMARY.compareAndSet(this, expected, summary);
+  }
+}

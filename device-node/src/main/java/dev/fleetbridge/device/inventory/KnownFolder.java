@@ -1,0 +1,50 @@
+package dev.fleetbridge.device.inventory;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A path in the tree of folders. Only {@link Watches} changes it, under its lock. */
+public final class KnownFolder {
+  static final int UNWATCHED = -1;
+
+  final Path path;
+  private final String name;
+
+  /** Null at the top of a tree. */
+  final @Nullable KnownFolder parent;
+
+  /** Counts the notices about it, so that a listing can tell whether it still holds. */
+  volatile long version;
+
+  volatile Listing listing = Listing.EMPTY;
+  volatile @Nullable View view;
+  volatile int watch = UNWATCHED;
+
+  /** Whether it is outside the tree, so that no notice would ever reach it. */
+  volatile boolean detached;
+
+  KnownFolder(Path path, @Nullable KnownFolder parent, boolean detached) {
+    this.path = path;
+    name = String.valueOf(path.getFileName());
+    this.parent = parent;
+    this.detached = detached;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Whether its entries are known without reading the disk. */
+  public boolean isCurrent() {
+    return listing.version == version;
+  }
+
+  /** Only a watched parent tells when another folder takes this one's name. */
+  boolean canBeWatched() {
+    return !detached && (parent == null || parent.watch != UNWATCHED);
+  }
+}

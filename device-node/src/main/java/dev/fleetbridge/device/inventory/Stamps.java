@@ -1,0 +1,112 @@
+package dev.fleetbridge.device.inventory;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetbridge.device.disk.Folder;
+import dev.fleetbridge.device.disk.OpenFile;
+import dev.fleetbridge.device.linux.Syscall;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * A stamp is a number that changes whenever a file does: a hash of its identity, size and change
+ * time. Notices cannot do this job, because a folder gets none for a write through a mapping or
+ * through a hard link elsewhere. Linux only, and for one thread.
+ */
+public final class Stamps {
+  /** No file has this stamp. */
+  public static final long NONE = 0;
+
+  private static final int AT_FDCWD = -100;
+  private static final int NO_FOLLOW_OR_EMPTY_PATH = 0x100 | 0x1000;
+  private static final int CTIME_INODE_SIZE = 0x80 | 0x100 | 0x200;
+  private static final int WRITE_AND_WAIT = 7;
+  private static final int STATX_BYTES = 256;
+  private static final int MAX_PATH_BYTES = 4096;
+  private static final int INODE = 32;
+  private static final int SIZE = 40;
+  private static final int CHANGED_SECONDS = 96;
+  private static final int CHANGED_NANOS = 104;
+  private static final int DEVICE = 136;
+
+  /** A second change within one tick of the file system's clock would get the same time. */
+  private static final Duration FINE_TICK = Duration.ofMillis(100);
+
+  private static final Duration COARSE_TICK = Duration.ofSeconds(2);
+
+  private final MemorySegment memory = Arena.ofAuto().allocate(STATX_BYTES + MAX_PATH_BYTES, 8);
+
+  /** The present stamp of a folder's entry. */
+  public long of(Folder folder, String name) {
+    return look(folder.descriptor(), name) ? stamp() : NONE;
+  }
+
+  /**
+   * A stamp that holds for what is read from the file after this call, or {@link #NONE} if it
+   * changed too lately to tell. A mapped page that is already dirty can be written again without a
+   * trace, so the file's dirty pages, if it has any, are written back first.
+   */
+  public long settle(OpenFile file, Trust trust) {
+    if (!look(file.descriptor(), "")) {
+      return NONE;
+    }
+    int nanos = memory.get(JAVA_INT, CHANGED_NANOS);
+    var changed = Instant.ofEpochSecond(memory.get(JAVA_LONG, CHANGED_SECONDS), nanos);
+    if (changed.plus(nanos == 0 ? COARSE_TICK : FINE_TICK).isAfter(Instant.now())) {
+      return NONE;
+    }
+    long result =
+        trust == Trust.LAYERED_CONTENT
+            ? Syscall.FDATASYNC.call(file.descriptor())
+            : Syscall.SYNC_FILE_RANGE.call(file.descriptor(), 0, 0, WRITE_AND_WAIT);
+    return result == 0 ? stamp() : NONE;
+  }
+
+  /** The size of the file whose stamp was last taken. */
+  public long lastSize() {
+    return memory.get(JAVA_LONG, SIZE);
+  }
+
+  /** Which file or folder a path leads to. */
+  long identity(Path path) {
+    return look(AT_FDCWD, path.toString()) ? identity() : NONE;
+  }
+
+  long identity(Folder folder) {
+    return look(folder.descriptor(), "") ? identity() : NONE;
+  }
+
+  private long identity() {
+    return mix(mix(1, memory.get(JAVA_LONG, DEVICE)), memory.get(JAVA_LONG, INODE)) | 1;
+  }
+
+  private long stamp() {
+    long stamp = mix(identity(), memory.get(JAVA_LONG, SIZE));
+    stamp = mix(stamp, memory.get(JAVA_LONG, CHANGED_SECONDS));
+    return mix(stamp, memory.get(JAVA_INT, CHANGED_NANOS)) | 1;
+  }
+
+  private boolean look(int descriptor, String name) {
+    byte[] bytes = name.getBytes(UTF_8);
+    if (bytes.length >= MAX_PATH_BYTES) {
+      return false;
+    }
+    MemorySegment.copy(bytes, 0, memory, JAVA_BYTE, STATX_BYTES, bytes.length);
+    memory.set(JAVA_BYTE, STATX_BYTES + bytes.length, (byte) 0);
+    long statx = memory.address();
+    return Syscall.STATX.call(
+            descriptor, statx + STATX_BYTES, NO_FOLLOW_OR_EMPTY_PATH, CTIME_INODE_SIZE, statx)
+        == 0;
+  }
+
+  private static long mix(long hash, long value) {
+    long mixed = (hash ^ value) * 0x9e3779b97f4a7c15L;
+    return (mixed ^ (mixed >>> 32)) * 0xbf58476d1ce4e5b9L;
+  }
+}
