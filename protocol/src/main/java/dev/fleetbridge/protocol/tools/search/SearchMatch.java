@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record SearchMatch(
     String path,
     @Nullable String type,
-    @Nullable Integer line,
+    @Nullable Long line,
     @Nullable String text,
     @Nullable List<String> before,
     @Nullable List<String> after) {

@@ -11,6 +11,7 @@ import java.util.List;
  *
  * @param offset the place of the first of these matches among all of them, counted from 0
  * @param total how many have been found so far
+ * @param filesRead how many files had to be opened, because the index could not rule them out
  * @param hasMore whether a later page has, or may yet have, more
  * @param limitReached whether more would have matched than the search may keep
  * @param truncated whether matches may exist beyond this page, for any reason
@@ -22,6 +23,7 @@ public record SearchPage(
     int offset,
     int total,
     long filesScanned,
+    long filesRead,
     boolean hasMore,
     boolean limitReached,
     boolean timedOut,
@@ -44,7 +46,7 @@ public record SearchPage(
   @Override
   public String render() {
     var reply = new StringBuilder(facts());
-    int printed = 0;
+    long printed = 0;
     for (int i = 0; i < matches.size(); i++) {
       printed = render(i, printed, reply);
     }
@@ -101,26 +103,26 @@ public record SearchPage(
   }
 
   /** Prints as grep does, each line once. Returns the last line printed of the match's file. */
-  private int render(int index, int printed, StringBuilder reply) {
+  private long render(int index, long printed, StringBuilder reply) {
     SearchMatch match = matches.get(index);
     if (match.line() == null || match.before() == null || match.after() == null) {
       reply.append('\n').append(match.path()).append("directory".equals(match.type()) ? "/" : "");
       return 0;
     }
-    int nextMatch = Integer.MAX_VALUE;
+    long nextMatch = Long.MAX_VALUE;
     if (index + 1 < matches.size() && matches.get(index + 1).path().equals(match.path())) {
       nextMatch = requireNonNull(matches.get(index + 1).line());
     }
     var lines = new ArrayList<>(match.before());
     lines.add(requireNonNull(match.text()));
     lines.addAll(match.after());
-    int first = match.line() - match.before().size();
-    int end = Math.min(first + lines.size(), nextMatch);
-    for (int line = Math.max(first, printed + 1); line < end; line++) {
+    long first = match.line() - match.before().size();
+    long end = Math.min(first + lines.size(), nextMatch);
+    for (long line = Math.max(first, printed + 1); line < end; line++) {
       char separator = line == match.line() ? ':' : '-';
       reply.append('\n').append(match.path()).append(separator).append(line).append(separator);
-      reply.append(lines.get(line - first));
+      reply.append(lines.get((int) (line - first)));
     }
-    return nextMatch == Integer.MAX_VALUE ? 0 : end - 1;
+    return nextMatch == Long.MAX_VALUE ? 0 : end - 1;
   }
 }

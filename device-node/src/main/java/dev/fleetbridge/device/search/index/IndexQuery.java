@@ -1,0 +1,114 @@
+package dev.fleetbridge.device.search.index;
+
+import dev.fleetbridge.device.disk.Folder;
+import dev.fleetbridge.device.inventory.KnownEntry;
+import dev.fleetbridge.device.inventory.Stamps;
+import dev.fleetbridge.device.search.matching.Requirement;
+import java.util.List;
+
+/** Asks the index which files a pattern cannot match. Threads share it. */
+public final class IndexQuery {
+  private final Filter filter;
+  private final Runnable onGap;
+
+  /** What the index knows of a file. */
+  public enum Answer {
+    MUST_READ,
+    NO_MATCH,
+    BINARY
+  }
+
+  private sealed interface Filter {
+    Filter ANYTHING = new AllOf(new int[0], List.of());
+
+    boolean admits(long[] summary);
+  }
+
+  private static final class AllOf implements Filter {
+    private final int[] grams;
+    private final List<Filter> parts;
+
+    AllOf(int[] grams, List<Filter> parts) {
+      this.grams = grams;
+      this.parts = parts;
+    }
+
+    @Override
+    public boolean admits(long[] summary) {
+      for (int gram : grams) {
+        if (!Summaries.mayHold(summary, gram)) {
+          return false;
+        }
+      }
+      for (Filter part : parts) {
+        if (!part.admits(summary)) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  private record AnyOf(List<Filter> options) implements Filter {
+    @Override
+    public boolean admits(long[] summary) {
+      for (Filter option : options) {
+        if (option.admits(summary)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  /** Runs {@code onGap} for each file that the index should know and does not. */
+  public IndexQuery(Requirement requirement, Runnable onGap) {
+    filter = compile(requirement);
+    this.onGap = onGap;
+  }
+
+  /** For an entry of an open folder whose content can be trusted to show its changes. */
+  public Answer ask(Folder folder, KnownEntry entry, Stamps stamps) {
+    long[] summary = entry.summary();
+    if (summary == null) {
+      onGap.run();
+      return Answer.MUST_READ;
+    }
+    if (!Summaries.isUsable(summary) || (!Summaries.isBinary(summary) && filter.admits(summary))) {
+      return Answer.MUST_READ;
+    }
+    if (Summaries.stampOf(summary) != stamps.of(folder, entry.name())) {
+      onGap.run();
+      return Answer.MUST_READ;
+    }
+    return Summaries.isBinary(summary) ? Answer.BINARY : Answer.NO_MATCH;
+  }
+
+  private static Filter compile(Requirement requirement) {
+    return switch (requirement) {
+      case Requirement.Text(String text) -> {
+        int[] grams = Grams.of(text);
+        yield grams.length == 0 ? Filter.ANYTHING : new AllOf(grams, List.of());
+      }
+      case Requirement.All(var parts) -> {
+        List<Filter> telling =
+            parts.stream()
+                .map(IndexQuery::compile)
+                .filter(part -> !part.equals(Filter.ANYTHING))
+                .toList();
+        yield switch (telling.size()) {
+          case 0 -> Filter.ANYTHING;
+          case 1 -> telling.getFirst();
+          default -> new AllOf(new int[0], telling);
+        };
+      }
+      case Requirement.Any(var options) -> {
+        List<Filter> all = options.stream().map(IndexQuery::compile).toList();
+        if (all.contains(Filter.ANYTHING)) {
+          yield Filter.ANYTHING;
+        }
+        yield all.size() == 1 ? all.getFirst() : new AnyOf(all);
+      }
+    };
+  }
+}

@@ -1,0 +1,54 @@
+package dev.fleetbridge.device.search.index;
+
+/**
+ * The layout of what is noted about a file: its stamp, then a filter with one bit set for each of
+ * its grams. It is a bare array because there is one for every file. A binary file has no filter.
+ */
+final class Summaries {
+  /** For a file that got no share of the memory, so that searches do not ask for it again. */
+  static final long[] DECLINED = new long[0];
+
+  private static final int ARRAY_HEADER_BYTES = 16;
+
+  private Summaries() {}
+
+  static long[] ofBinary(long stamp) {
+    return new long[] {stamp};
+  }
+
+  static long[] of(long stamp, Grams grams, int words) {
+    long[] summary = new long[1 + words];
+    summary[0] = stamp;
+    for (int i = 0; i < grams.count(); i++) {
+      int bit = bitOf(summary, grams.get(i));
+      summary[1 + (bit >>> 6)] |= 1L << bit;
+    }
+    return summary;
+  }
+
+  static boolean isUsable(long[] summary) {
+    return summary.length > 0;
+  }
+
+  static boolean isBinary(long[] summary) {
+    return summary.length == 1;
+  }
+
+  static long stampOf(long[] summary) {
+    return summary[0];
+  }
+
+  static boolean mayHold(long[] summary, int gram) {
+    int bit = bitOf(summary, gram);
+    return (summary[1 + (bit >>> 6)] & (1L << bit)) != 0;
+  }
+
+  /** The memory that a summary with a filter of this many words takes. */
+  static long bytesFor(long words) {
+    return ARRAY_HEADER_BYTES + Long.BYTES * (1 + words);
+  }
+
+  private static int bitOf(long[] summary, int gram) {
+    return (int) (((long) gram * (summary.length - 1) * Long.SIZE) >>> Grams.BITS);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.fleetbridge.device.search.matching;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.device.disk.OpenFile;
+import dev.fleetbridge.device.text.Encoding;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads files as stretches of whole lines, so that memory does not grow with a file's size. One
+ * thread uses it for one file after another.
+ */
+public final class TextChunks {
+  public static final int MAX_LINE_BYTES = 32 << 20;
+
+  private static final int CHUNK_BYTES = 256 << 10;
+
+  /** One byte longer than is ever filled, for the line feed that a last line may lack. */
+  private final byte[] usual = new byte[CHUNK_BYTES + 1];
+
+  private @Nullable OpenFile file;
+  private Encoding encoding = Encoding.PLAIN_UTF_8;
+  private boolean encodingKnown;
+  private char terminator;
+  private byte[] raw = usual;
+  private long position;
+  private int filled;
+  private int rawEnd;
+  private boolean atEnd;
+  private byte[] text = usual;
+  private int start;
+  private int end;
+
+  /** A line is longer than {@link #MAX_LINE_BYTES}. */
+  public static final class LineTooLong extends IOException {
+    private static final long serialVersionUID = 1;
+
+    LineTooLong() {
+      super("it has a line of more than " + (MAX_LINE_BYTES >> 20) + " MB");
+    }
+  }
+
+  /** Starts on a file, and tells whether it is text. */
+  public boolean open(OpenFile next) throws DiskException {
+    file = next;
+    raw = usual;
+    position = 0;
+    filled = 0;
+    fill();
+    Encoding declared = Encoding.ofHead(ByteBuffer.wrap(raw, 0, filled));
+    encoding = requireNonNullElse(declared, Encoding.PLAIN_UTF_8);
+    encodingKnown = encoding.bomLength() > 0;
+    terminator = 0;
+    rawEnd = encoding.bomLength();
+    return declared != null;
+  }
+
+  /** Whether the file just opened is known to have no match, without the cost of decoding it. */
+  public boolean cannotMatch(LineFinder finder) {
+    finder.reset(raw, filled);
+    return atEnd && encoding.unitBytes() == 1 && !finder.mayMatch(0);
+  }
+
+  /** Moves on to the next stretch, as UTF-8 that ends in a line feed. False at the file's end. */
+  public boolean next() throws IOException {
+    int from = rawEnd;
+    if (terminator == 0) {
+      terminator = lastLineEnd(from, '\n') == from && lastLineEnd(from, '\r') > from ? '\r' : '\n';
+    }
+    while ((rawEnd = atEnd ? filled : lastLineEnd(from, terminator)) == from && !atEnd) {
+      makeRoom(from);
+      from = 0;
+      fill();
+    }
+    if (rawEnd > from) {
+      decode(from);
+    }
+    return rawEnd > from;
+  }
+
+  /** Whether the present stretch is the file's last. */
+  public boolean isLast() {
+    return atEnd;
+  }
+
+  public byte[] text() {
+    return text;
+  }
+
+  public int start() {
+    return start;
+  }
+
+  public int end() {
+    return end;
+  }
+
+  private void fill() throws DiskException {
+    int room = raw.length - 1 - filled;
+    int count = requireNonNull(file).fill(ByteBuffer.wrap(raw, filled, room), position);
+    position += count;
+    filled += count;
+    atEnd = count < room;
+  }
+
+  /** Keeps the unfinished line, in a larger buffer if it fills this one. */
+  private void makeRoom(int from) throws LineTooLong {
+    if (from == 0 && filled >= MAX_LINE_BYTES) {
+      throw new LineTooLong();
+    }
+    byte[] target = from == 0 ? new byte[2 * filled + 1] : raw;
+    System.arraycopy(raw, from, target, 0, filled - from);
+    raw = target;
+    filled -= from;
+  }
+
+  /** Where the last whole line ends, or {@code from} if there is none. */
+  private int lastLineEnd(int from, char last) {
+    int unit = encoding.unitBytes();
+    int at = filled - (filled - from) % unit;
+    while (at > from && encoding.unitAt(raw, at - unit) != last) {
+      at -= unit;
+    }
+    return at;
+  }
+
+  /** The first stretch that is not plain ASCII settles the encoding of a file without a mark. */
+  private void decode(int from) {
+    if (!encodingKnown && Words.asciiEnd(raw, from, rawEnd) < rawEnd) {
+      encoding = encoding.confirmedBy(ByteBuffer.wrap(raw, from, rawEnd - from));
+      encodingKnown = true;
+    }
+    text = raw;
+    start = from;
+    end = rawEnd;
+    if (!encoding.charset().equals(UTF_8)) {
+      byte[] utf8 = encoding.decode(raw, from, rawEnd).getBytes(UTF_8);
+      text = Arrays.copyOf(utf8, utf8.length + 1);
+      start = 0;
+      end = utf8.length;
+    }
+    for (int at = start; terminator == '\r' && at < end; at++) {
+      text[at] = text[at] == '\r' ? (byte) '\n' : text[at];
+    }
+    if (end == start || text[end - 1] != '\n') {
+      text[end++] = '\n';
+    }
+  }
+}

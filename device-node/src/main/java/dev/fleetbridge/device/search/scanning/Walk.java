@@ -1,0 +1,71 @@
+package dev.fleetbridge.device.search.scanning;
+
+import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.device.inventory.Inventory;
+import dev.fleetbridge.device.inventory.KnownFolder;
+import dev.fleetbridge.device.inventory.View;
+import dev.fleetbridge.protocol.tools.search.SearchTool;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+
+/** Takes a query down a tree: a folder's own entries by name, then each of its subfolders. */
+record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query query) {
+  /** Handing over a task costs more than a known folder's names, so one task does many of them. */
+  private static final int FILES_PER_TASK = 4096;
+
+  /** A subfolder that is yet to be entered. */
+  private record Step(Position parent, KnownFolder folder) {}
+
+  Task from(Position base) {
+    return lane -> {
+      var pending = new ArrayDeque<Step>();
+      var done = new Task.Done(new Findings(), new ArrayList<>());
+      search(base, lane, done, pending);
+      return goOn(pending, lane, done);
+    };
+  }
+
+  private Task taskOf(Step step) {
+    return lane -> {
+      var pending = new ArrayDeque<Step>();
+      var done = new Task.Done(new Findings(), new ArrayList<>());
+      enter(step, lane, done, pending);
+      return goOn(pending, lane, done);
+    };
+  }
+
+  /** Stays in this task while the folders are in memory, and leaves the rest to any lane. */
+  private Task.Done goOn(Deque<Step> pending, Lane lane, Task.Done done) {
+    while (!pending.isEmpty()
+        && pending.peek().folder().isCurrent()
+        && done.next().isEmpty()
+        && done.findings().files() < FILES_PER_TASK) {
+      enter(pending.pop(), lane, done, pending);
+    }
+    pending.forEach(step -> done.next().add(taskOf(step)));
+    return done;
+  }
+
+  private void enter(Step step, Lane lane, Task.Done done, Deque<Step> pending) {
+    Position parent = step.parent();
+    String name = step.folder().name();
+    if (parent.excludes(files, name) || !lane.visit(parent, name, done.findings())) {
+      return;
+    }
+    try {
+      View view = inventory.enter(parent.view(), step.folder());
+      search(new Position(view, parent.baseDepth()), lane, done, pending);
+    } catch (DiskException failure) {
+      done.findings().skip(parent.pathOf(name), failure);
+    }
+  }
+
+  private void search(Position position, Lane lane, Task.Done done, Deque<Step> pending) {
+    View.Selection selection = position.view().select(call.includeIgnored(), call.includeHidden());
+    query.search(position, selection.entries(), lane, done.findings(), done.next());
+    for (int i = selection.folders().size() - 1; i >= 0; i--) {
+      pending.push(new Step(position, selection.folders().get(i)));
+    }
+  }
+}
