@@ -27,6 +27,20 @@ public final class Glob {
     name = new NameGlob(parts.getLast(), anyCase);
   }
 
+  /** One bit for each pair of neighbouring ASCII characters in a name, whatever their case. */
+  public static long signatureOf(String name) {
+    long signature = 0;
+    for (int i = 1; i < name.length(); i++) {
+      signature |= NameGlob.bitOf(name.charAt(i - 1), name.charAt(i));
+    }
+    return signature;
+  }
+
+  /** The bits that the signature of every matching name has. */
+  public long signature() {
+    return name.signature();
+  }
+
   /** Whether the entry matches, when the glob starts below the first {@code from} folders. */
   public boolean matches(List<String> folder, int from, String entry) {
     return name.matches(entry) && matchesFolder(folder, from);

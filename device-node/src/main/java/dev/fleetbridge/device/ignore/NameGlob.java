@@ -77,6 +77,19 @@ final class NameGlob {
     return token == tokens.length;
   }
 
+  long signature() {
+    long signature = 0;
+    for (int i = 1; i < tokens.length; i++) {
+      signature |= bitOf(tokens[i - 1], tokens[i]);
+    }
+    return signature;
+  }
+
+  static long bitOf(int one, int next) {
+    int pair = ((one | 0x20) << 7) | next | 0x20;
+    return isAscii(one | next) ? 1L << ((pair * 0x9e3779b9) >>> 26) : 0;
+  }
+
   /** Most globs end in plain text, which rules out most names at once. */
   private boolean endsAlike(String name) {
     int at = name.length();
@@ -112,7 +125,9 @@ final class NameGlob {
     if (!anyCase) {
       return c;
     }
-    return isAscii(c) ? (c >= 'A' && c <= 'Z' ? c | 0x20 : c) : Character.toLowerCase(c);
+    // The shortcuts above rely on no other character becoming ASCII, as the Kelvin sign would.
+    int lower = Character.toLowerCase(c);
+    return isAscii(lower) == isAscii(c) ? lower : c;
   }
 
   private static boolean isAscii(int c) {

@@ -20,8 +20,7 @@ public final class KnownEntry {
     this.folder = folder;
   }
 
-  /** A file that a caller named, of which nothing is remembered. */
-  public static KnownEntry ofFile(String name) {
+  static KnownEntry ofFile(String name) {
     return new KnownEntry(name, Kind.FILE, null);
   }
 

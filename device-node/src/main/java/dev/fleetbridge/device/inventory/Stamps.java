@@ -23,6 +23,7 @@ public final class Stamps {
   /** No file has this stamp. */
   public static final long NONE = 0;
 
+  private static final byte[] ITSELF = {};
   private static final int AT_FDCWD = -100;
   private static final int NO_FOLLOW_OR_EMPTY_PATH = 0x100 | 0x1000;
   private static final int CTIME_INODE_SIZE = 0x80 | 0x100 | 0x200;
@@ -42,8 +43,8 @@ public final class Stamps {
 
   private final MemorySegment memory = Arena.ofAuto().allocate(STATX_BYTES + MAX_PATH_BYTES, 8);
 
-  /** The present stamp of a folder's entry. */
-  public long of(Folder folder, String name) {
+  /** The present stamp of a folder's entry, whose name is given in UTF-8. */
+  public long of(Folder folder, byte[] name) {
     return look(folder.descriptor(), name) ? stamp() : NONE;
   }
 
@@ -53,7 +54,7 @@ public final class Stamps {
    * trace, so the file's dirty pages, if it has any, are written back first.
    */
   public long settle(OpenFile file, Trust trust) {
-    if (!look(file.descriptor(), "")) {
+    if (!look(file.descriptor(), ITSELF)) {
       return NONE;
     }
     int nanos = memory.get(JAVA_INT, CHANGED_NANOS);
@@ -75,11 +76,11 @@ public final class Stamps {
 
   /** Which file or folder a path leads to. */
   long identity(Path path) {
-    return look(AT_FDCWD, path.toString()) ? identity() : NONE;
+    return look(AT_FDCWD, path.toString().getBytes(UTF_8)) ? identity() : NONE;
   }
 
   long identity(Folder folder) {
-    return look(folder.descriptor(), "") ? identity() : NONE;
+    return look(folder.descriptor(), ITSELF) ? identity() : NONE;
   }
 
   private long identity() {
@@ -92,8 +93,7 @@ public final class Stamps {
     return mix(stamp, memory.get(JAVA_INT, CHANGED_NANOS)) | 1;
   }
 
-  private boolean look(int descriptor, String name) {
-    byte[] bytes = name.getBytes(UTF_8);
+  private boolean look(int descriptor, byte[] bytes) {
     if (bytes.length >= MAX_PATH_BYTES) {
       return false;
     }

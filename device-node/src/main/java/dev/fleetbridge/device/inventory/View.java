@@ -21,13 +21,6 @@ public final class View {
   private final boolean hasIgnoreFiles;
   private volatile @Nullable Selection usual;
 
-  /**
-   * Some of a folder's entries, sorted by name.
-   *
-   * @param folders those of the entries that are folders
-   */
-  public record Selection(List<KnownEntry> entries, List<KnownFolder> folders) {}
-
   /** The rules of a folder above a root do not reach into it. */
   View(
       KnownFolder folder,
@@ -95,17 +88,13 @@ public final class View {
 
   private Selection filter(boolean includeIgnored, boolean includeHidden) {
     var entries = new ArrayList<KnownEntry>(listing.visible.size());
-    var folders = new ArrayList<KnownFolder>();
+
     for (KnownEntry entry : listing.visible) {
       if ((includeHidden || !entry.name().startsWith(".")) && (includeIgnored || !ignores(entry))) {
         entries.add(entry);
-        if (entry.folder() != null) {
-          folders.add(entry.folder());
-        }
       }
     }
-    return new Selection(
-        entries.size() == listing.visible.size() ? listing.visible : entries, folders);
+    return new Selection(entries.size() == listing.visible.size() ? listing.visible : entries);
   }
 
   private boolean ignores(KnownEntry entry) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Agenda {
   private final Search search;
   private final Set<String> skipped = ConcurrentHashMap.newKeySet();
-  private final Item head = new Item(_ -> Task.Done.NOTHING);
+  private final Item head = new Item(_ -> new Task.Done());
   private int idleLanes;
   private long heldMatches;
   private long heldWeight;

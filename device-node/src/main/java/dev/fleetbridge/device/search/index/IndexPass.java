@@ -1,12 +1,14 @@
 package dev.fleetbridge.device.search.index;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
-import dev.fleetbridge.device.disk.Kind;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownEntry;
 import dev.fleetbridge.device.inventory.KnownFolder;
+import dev.fleetbridge.device.inventory.Selection;
 import dev.fleetbridge.device.inventory.Stamps;
 import dev.fleetbridge.device.inventory.Trust;
 import dev.fleetbridge.device.inventory.View;
@@ -49,7 +51,7 @@ final class IndexPass {
   }
 
   private void visit(View view) {
-    View.Selection selection = view.select(false, false);
+    Selection selection = view.select(false, false);
     for (KnownFolder folder : selection.folders()) {
       try {
         if (!inventory.isRoot(folder.path())) {
@@ -61,8 +63,8 @@ final class IndexPass {
     }
     if (view.trust().coversContent()) {
       try (Folder folder = inventory.open(view)) {
-        for (KnownEntry entry : selection.entries()) {
-          if (entry.kind() == Kind.FILE && !stillHolds(folder, entry)) {
+        for (KnownEntry entry : selection.files()) {
+          if (!stillHolds(folder, entry)) {
             summarise(folder, entry, view.trust());
           }
         }
@@ -76,7 +78,7 @@ final class IndexPass {
     long[] summary = entry.summary();
     if (summary == null
         || !Summaries.isUsable(summary)
-        || Summaries.stampOf(summary) != stamps.of(folder, entry.name())) {
+        || Summaries.stampOf(summary) != stamps.of(folder, entry.name().getBytes(UTF_8))) {
       return false;
     }
     if (!budget.take(Summaries.isBinary(summary) ? 0 : stamps.lastSize(), summary.length - 1)) {

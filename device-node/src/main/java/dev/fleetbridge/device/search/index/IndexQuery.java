@@ -1,10 +1,14 @@
 package dev.fleetbridge.device.search.index;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.inventory.KnownEntry;
 import dev.fleetbridge.device.inventory.Stamps;
 import dev.fleetbridge.device.search.matching.Requirement;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the index which files a pattern cannot match. Threads share it. */
 public final class IndexQuery {
@@ -67,21 +71,39 @@ public final class IndexQuery {
     this.onGap = onGap;
   }
 
-  /** For an entry of an open folder whose content can be trusted to show its changes. */
-  public Answer ask(Folder folder, KnownEntry entry, Stamps stamps) {
-    long[] summary = entry.summary();
+  /** Answers for each of some files of an open folder. */
+  public Answer[] ask(Folder folder, List<KnownEntry> files, Stamps stamps) {
+    var summaries = new long[files.size()][];
+    var names = new byte[files.size()][];
+    // With no system call in this loop, the processor waits for many files' memory at once.
+    for (int i = 0; i < summaries.length; i++) {
+      summaries[i] = files.get(i).summary();
+      names[i] = files.get(i).name().getBytes(UTF_8);
+    }
+    var answers = new Answer[files.size()];
+    Arrays.setAll(answers, i -> guess(summaries[i]));
+    for (int i = 0; i < answers.length; i++) {
+      if (answers[i] != Answer.MUST_READ
+          && Summaries.stampOf(summaries[i]) != stamps.of(folder, names[i])) {
+        onGap.run();
+        answers[i] = Answer.MUST_READ;
+      }
+    }
+    return answers;
+  }
+
+  /** The answer, if the file has not changed. */
+  private Answer guess(long @Nullable [] summary) {
     if (summary == null) {
       onGap.run();
       return Answer.MUST_READ;
     }
-    if (!Summaries.isUsable(summary) || (!Summaries.isBinary(summary) && filter.admits(summary))) {
-      return Answer.MUST_READ;
+    if (Summaries.isBinary(summary)) {
+      return Answer.BINARY;
     }
-    if (Summaries.stampOf(summary) != stamps.of(folder, entry.name())) {
-      onGap.run();
-      return Answer.MUST_READ;
-    }
-    return Summaries.isBinary(summary) ? Answer.BINARY : Answer.NO_MATCH;
+    return Summaries.isUsable(summary) && !filter.admits(summary)
+        ? Answer.NO_MATCH
+        : Answer.MUST_READ;
   }
 
   private static Filter compile(Requirement requirement) {

@@ -1,14 +1,17 @@
 package dev.fleetbridge.device.search.index;
 
 /**
- * The layout of what is noted about a file: its stamp, then a filter with one bit set for each of
- * its grams. It is a bare array because there is one for every file. A binary file has no filter.
+ * The layout of what is noted about a file: its stamp, then a Bloom filter of its grams. It is a
+ * bare array because there is one for every file. A binary file has no filter.
  */
 final class Summaries {
   /** For a file that got no share of the memory, so that searches do not ask for it again. */
   static final long[] DECLINED = new long[0];
 
   private static final int ARRAY_HEADER_BYTES = 16;
+
+  /** Longer texts repeat themselves more, which leaves room to set two bits for each gram. */
+  private static final int ROOMY_WORDS = 48;
 
   private Summaries() {}
 
@@ -20,8 +23,10 @@ final class Summaries {
     long[] summary = new long[1 + words];
     summary[0] = stamp;
     for (int i = 0; i < grams.count(); i++) {
-      int bit = bitOf(summary, grams.get(i));
-      summary[1 + (bit >>> 6)] |= 1L << bit;
+      set(summary, grams.get(i));
+      if (isRoomy(summary)) {
+        set(summary, twinOf(grams.get(i)));
+      }
     }
     return summary;
   }
@@ -39,13 +44,30 @@ final class Summaries {
   }
 
   static boolean mayHold(long[] summary, int gram) {
-    int bit = bitOf(summary, gram);
-    return (summary[1 + (bit >>> 6)] & (1L << bit)) != 0;
+    return isSet(summary, gram) && (!isRoomy(summary) || isSet(summary, twinOf(gram)));
   }
 
   /** The memory that a summary with a filter of this many words takes. */
   static long bytesFor(long words) {
     return ARRAY_HEADER_BYTES + Long.BYTES * (1 + words);
+  }
+
+  private static boolean isRoomy(long[] summary) {
+    return summary.length > ROOMY_WORDS;
+  }
+
+  private static int twinOf(int gram) {
+    return (gram * 0x9e3779b9) >>> (Integer.SIZE - Grams.BITS);
+  }
+
+  private static void set(long[] summary, int gram) {
+    int bit = bitOf(summary, gram);
+    summary[1 + (bit >>> 6)] |= 1L << bit;
+  }
+
+  private static boolean isSet(long[] summary, int gram) {
+    int bit = bitOf(summary, gram);
+    return (summary[1 + (bit >>> 6)] & (1L << bit)) != 0;
   }
 
   private static int bitOf(long[] summary, int gram) {

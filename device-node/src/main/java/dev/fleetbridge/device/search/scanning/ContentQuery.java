@@ -2,23 +2,23 @@ package dev.fleetbridge.device.search.scanning;
 
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
-import dev.fleetbridge.device.disk.Kind;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownEntry;
+import dev.fleetbridge.device.inventory.Selection;
 import dev.fleetbridge.device.search.index.IndexQuery;
+import dev.fleetbridge.device.search.index.IndexQuery.Answer;
 import dev.fleetbridge.device.search.matching.LineFinder;
 import dev.fleetbridge.device.search.matching.LinePattern;
 import dev.fleetbridge.device.search.matching.TextChunks;
 import dev.fleetbridge.protocol.tools.search.SearchCode;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Looks for lines, in the files that the index cannot rule out. */
 final class ContentQuery implements Query {
   /** Few enough that lanes can share a large folder, and that results come steadily. */
-  private static final int ENTRIES_PER_TASK = 64;
+  private static final int FILES_PER_TASK = 128;
 
   /** A task that has found this much hands it in before it goes on. */
   private static final int TASK_WEIGHT = 256 << 10;
@@ -41,61 +41,62 @@ final class ContentQuery implements Query {
   }
 
   @Override
-  public void search(
-      Position position, List<KnownEntry> entries, Lane lane, Findings findings, List<Task> later) {
-    var wanted = new ArrayList<KnownEntry>(entries.size());
-    for (KnownEntry entry : entries) {
-      if (entry.kind() == Kind.FILE && position.accepts(files, entry.name())) {
-        wanted.add(entry);
+  public int filesPerTask() {
+    return FILES_PER_TASK;
+  }
+
+  @Override
+  public void search(Position position, Selection selection, Lane lane, Task.Done done) {
+    List<KnownEntry> wanted = selection.files();
+    if (!files.acceptsAll()) {
+      wanted = wanted.stream().filter(file -> position.accepts(files, file.name())).toList();
+    }
+    if (wanted.size() > FILES_PER_TASK) {
+      for (int from = 0; from < wanted.size(); from += FILES_PER_TASK) {
+        int to = Math.min(from + FILES_PER_TASK, wanted.size());
+        done.next().add(taskOf(position, wanted.subList(from, to)));
       }
-    }
-    for (int from = 0; from < wanted.size(); from += ENTRIES_PER_TASK) {
-      int to = Math.min(from + ENTRIES_PER_TASK, wanted.size());
-      later.add(scanOf(position, wanted.subList(from, to)));
+    } else if (!wanted.isEmpty()) {
+      scan(position, wanted, lane, done);
     }
   }
 
-  private Task scanOf(Position position, List<KnownEntry> entries) {
-    return lane -> scan(position, entries, lane);
+  private Task taskOf(Position position, List<KnownEntry> some) {
+    return lane -> {
+      var done = new Task.Done();
+      scan(position, some, lane, done);
+      return done;
+    };
   }
 
-  private Task.Done scan(Position position, List<KnownEntry> entries, Lane lane) {
-    var findings = new Findings();
+  private void scan(Position position, List<KnownEntry> some, Lane lane, Task.Done done) {
+    Findings findings = done.findings();
     if (!lane.visit(position, "", findings)) {
-      return new Task.Done(findings, List.of());
+      return;
     }
-    int done = 0;
     try (Folder folder = inventory.open(position.view())) {
-      while (done < entries.size()
-          && findings.weight() < TASK_WEIGHT
-          && !findings.exceed(call.maxResults())) {
-        KnownEntry entry = entries.get(done++);
-        if (lane.visit(position, entry.name(), findings)) {
-          scan(position, folder, entry, lane, findings);
+      Answer[] answers =
+          position.view().trust().coversContent() ? index.ask(folder, some, lane.stamps()) : null;
+      for (int i = 0; i < some.size(); i++) {
+        if (findings.weight() >= TASK_WEIGHT || findings.exceed(call.maxResults())) {
+          done.next().add(taskOf(position, some.subList(i, some.size())));
+          return;
+        }
+        switch (answers == null ? Answer.MUST_READ : answers[i]) {
+          case NO_MATCH -> findings.countFiles(1);
+          case BINARY -> findings.countBinary();
+          case MUST_READ -> read(position, folder, some.get(i).name(), lane, findings);
         }
       }
     } catch (DiskException failure) {
       findings.skip(position.pathOf(""), failure);
-      done = entries.size();
-    }
-    List<KnownEntry> rest = entries.subList(done, entries.size());
-    return new Task.Done(findings, rest.isEmpty() ? List.of() : List.of(scanOf(position, rest)));
-  }
-
-  private void scan(
-      Position position, Folder folder, KnownEntry entry, Lane lane, Findings findings) {
-    IndexQuery.Answer answer =
-        position.view().trust().coversContent()
-            ? index.ask(folder, entry, lane.stamps())
-            : IndexQuery.Answer.MUST_READ;
-    switch (answer) {
-      case NO_MATCH -> findings.countFile();
-      case BINARY -> findings.countBinary();
-      case MUST_READ -> read(position, folder, entry.name(), lane, findings);
     }
   }
 
   private void read(Position position, Folder folder, String name, Lane lane, Findings findings) {
+    if (!lane.visit(position, name, findings)) {
+      return;
+    }
     TextChunks chunks = lane.chunks();
     LineFinder finder = lane.finder(pattern);
     try (OpenFile file = folder.file(name)) {
@@ -104,7 +105,7 @@ final class ContentQuery implements Query {
         findings.countBinary();
         return;
       }
-      findings.countFile();
+      findings.countFiles(1);
       if (!chunks.cannotMatch(finder)) {
         new FileMatches(position.pathOf(name), call, findings).collect(chunks, finder, lane);
       }

@@ -87,8 +87,8 @@ public final class Findings {
     weight += weightOf(match);
   }
 
-  void countFile() {
-    files++;
+  void countFiles(int count) {
+    files += count;
   }
 
   void countRead() {

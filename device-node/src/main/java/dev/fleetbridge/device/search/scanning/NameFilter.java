@@ -26,6 +26,8 @@ final class NameFilter {
   private final List<Glob> included = new ArrayList<>();
   private final List<Glob> excluded = new ArrayList<>();
 
+  private long[] signatures = {};
+
   private NameFilter() {}
 
   /** For file_pattern, which is never case-sensitive. */
@@ -56,6 +58,20 @@ final class NameFilter {
     return filter;
   }
 
+  /** False only if no name with this signature is accepted. */
+  boolean mayAccept(long signature) {
+    for (long needed : signatures) {
+      if ((signature & needed) == needed) {
+        return true;
+      }
+    }
+    return signatures.length == 0;
+  }
+
+  boolean acceptsAll() {
+    return included.isEmpty() && excluded.isEmpty();
+  }
+
   boolean accepts(List<String> folder, int from, String name) {
     return (included.isEmpty() || anyMatches(included, folder, from, name))
         && !excludes(folder, from, name);
@@ -82,6 +98,7 @@ final class NameFilter {
         .map(form -> Normalizer.normalize(anchored, form))
         .distinct()
         .forEach(form -> expand(globs, form, anyCase));
+    signatures = included.stream().mapToLong(Glob::signature).toArray();
   }
 
   private void expand(List<Glob> globs, String glob, boolean anyCase) {

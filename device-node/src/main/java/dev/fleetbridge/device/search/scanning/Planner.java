@@ -4,7 +4,7 @@ import dev.fleetbridge.device.confinement.Place;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.inventory.Inventory;
-import dev.fleetbridge.device.inventory.KnownEntry;
+import dev.fleetbridge.device.inventory.Selection;
 import dev.fleetbridge.device.inventory.View;
 import dev.fleetbridge.device.search.index.Indexer;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -13,8 +13,6 @@ import dev.fleetbridge.protocol.tools.search.SearchCode;
 import dev.fleetbridge.protocol.tools.search.SearchFiles;
 import dev.fleetbridge.protocol.tools.search.SearchTool;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** Turns a call into the first task of its search. */
@@ -52,9 +50,8 @@ public record Planner(Roots roots, Inventory inventory, Indexer indexer) {
     if (isFolder) {
       return new Walk(inventory, call, files, query).from(position).run(lane);
     }
-    var done = new Task.Done(new Findings(), new ArrayList<>());
-    query.search(
-        position, List.of(KnownEntry.ofFile(place.name())), lane, done.findings(), done.next());
+    var done = new Task.Done();
+    query.search(position, Selection.ofFile(place.name()), lane, done);
     return done;
   }
 

@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.search.scanning;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A piece of a search. It has no effects of its own, so it can be run again. */
@@ -14,6 +15,9 @@ public interface Task {
 
   /** What a task found, and the tasks whose findings come straight after that. */
   record Done(Findings findings, List<Task> next) {
-    public static final Done NOTHING = new Done(new Findings(), List.of());
+    /** Nothing yet. The task fills it in. */
+    public Done() {
+      this(new Findings(), new ArrayList<>());
+    }
   }
 }

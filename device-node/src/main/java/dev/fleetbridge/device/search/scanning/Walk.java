@@ -3,16 +3,14 @@ package dev.fleetbridge.device.search.scanning;
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownFolder;
+import dev.fleetbridge.device.inventory.Selection;
 import dev.fleetbridge.device.inventory.View;
 import dev.fleetbridge.protocol.tools.search.SearchTool;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 
 /** Takes a query down a tree: a folder's own entries by name, then each of its subfolders. */
 record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query query) {
-  /** Handing over a task costs more than a known folder's names, so one task does many of them. */
-  private static final int FILES_PER_TASK = 4096;
 
   /** A subfolder that is yet to be entered. */
   private record Step(Position parent, KnownFolder folder) {}
@@ -20,7 +18,7 @@ record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query 
   Task from(Position base) {
     return lane -> {
       var pending = new ArrayDeque<Step>();
-      var done = new Task.Done(new Findings(), new ArrayList<>());
+      var done = new Task.Done();
       search(base, lane, done, pending);
       return goOn(pending, lane, done);
     };
@@ -29,18 +27,21 @@ record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query 
   private Task taskOf(Step step) {
     return lane -> {
       var pending = new ArrayDeque<Step>();
-      var done = new Task.Done(new Findings(), new ArrayList<>());
+      var done = new Task.Done();
       enter(step, lane, done, pending);
       return goOn(pending, lane, done);
     };
   }
 
-  /** Stays in this task while the folders are in memory, and leaves the rest to any lane. */
+  /**
+   * Goes on while the folders are in memory and there is nothing to hand in, then shares the rest.
+   */
   private Task.Done goOn(Deque<Step> pending, Lane lane, Task.Done done) {
     while (!pending.isEmpty()
         && pending.peek().folder().isCurrent()
         && done.next().isEmpty()
-        && done.findings().files() < FILES_PER_TASK) {
+        && done.findings().matches().isEmpty()
+        && done.findings().files() < query.filesPerTask()) {
       enter(pending.pop(), lane, done, pending);
     }
     pending.forEach(step -> done.next().add(taskOf(step)));
@@ -62,8 +63,8 @@ record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query 
   }
 
   private void search(Position position, Lane lane, Task.Done done, Deque<Step> pending) {
-    View.Selection selection = position.view().select(call.includeIgnored(), call.includeHidden());
-    query.search(position, selection.entries(), lane, done.findings(), done.next());
+    Selection selection = position.view().select(call.includeIgnored(), call.includeHidden());
+    query.search(position, selection, lane, done);
     for (int i = selection.folders().size() - 1; i >= 0; i--) {
       pending.push(new Step(position, selection.folders().get(i)));
     }
