@@ -15,7 +15,6 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.shape.Shape;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
@@ -118,14 +117,10 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
       }
       return Optional.of(named.textValue());
     }
-    for (Shape.Field field : tool.shape().byName().values()) {
-      Role role = field.component().getAnnotation(Role.class);
-      if (role != null && role.value() == Role.Kind.HANDLE && arguments.hasNonNull(field.name())) {
-        return Handles.deviceOf(arguments.path(field.name()).asText())
-            .filter(name -> caller.grant().reaches(name) && fleet.device(name).isPresent());
-      }
-    }
-    return Optional.empty();
+    return tool.argumentsWith(Role.Kind.HANDLE).stream()
+        .flatMap(field -> Handles.deviceOf(arguments.path(field.name()).asText()).stream())
+        .filter(name -> caller.grant().reaches(name) && fleet.device(name).isPresent())
+        .findFirst();
   }
 
   private Device checked(String name, ToolSpec tool) {

@@ -48,8 +48,12 @@ public record Routes(
 
   /** The toolsets are a comma-separated list, "all", or empty for the default ones. */
   public Endpoint endpoint(Token token, String toolsets, boolean structured) {
-    return new ComputerRoute(
-        pipeline, new Caller(token, token.grant().select(parse(toolsets))), structured);
+    return switch (token.grant().route()) {
+      case COMPUTER ->
+          new ComputerRoute(
+              pipeline, new Caller(token, token.grant().select(parse(toolsets))), structured);
+      case FILES -> new FilesRoute(pipeline, token, filesDevice, structured);
+    };
   }
 
   static Set<Toolset> parse(String toolsets) {

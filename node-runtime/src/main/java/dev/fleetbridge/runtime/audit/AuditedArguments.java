@@ -34,7 +34,7 @@ final class AuditedArguments {
     for (Shape.Field field : Shapes.of(record.getClass()).byName().values()) {
       Object value = valueOf(field.component(), record);
       if (value != null) {
-        audited.set(field.name(), audited(value, field.component().getAnnotation(Role.class)));
+        audited.set(field.name(), audited(value, field.role()));
       }
     }
     return audited;
@@ -46,11 +46,10 @@ final class AuditedArguments {
         : name.substring(0, name.offsetByCodePoints(MAX_CHARS, -1)) + "…";
   }
 
-  private static JsonNode audited(Object value, @Nullable Role role) {
+  private static JsonNode audited(Object value, Role.@Nullable Kind role) {
     var nodes = Json.MAPPER.getNodeFactory();
     return switch (value) {
-      case String text ->
-          role == null ? fingerprint(text.getBytes(UTF_8)) : named(text, role.value());
+      case String text -> role == null ? fingerprint(text.getBytes(UTF_8)) : named(text, role);
       case Boolean flag -> nodes.booleanNode(flag);
       case Double number -> nodes.numberNode(number);
       case Number number -> nodes.numberNode(number.longValue());

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.shape.Shape;
 import dev.fleetbridge.protocol.shape.Shapes;
+import java.util.regex.Pattern;
 
 /** Writes a config file in which every key is explained, and commented out unless it is set. */
 public final class ConfigTemplate {
   private static final int WIDTH = 98;
+  private static final Pattern NOT_PLAIN = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
 
   private ConfigTemplate() {}
 
@@ -29,12 +31,12 @@ public final class ConfigTemplate {
         text.append(indent).append(present ? "" : "# ").append(field.name()).append(":\n");
         section(nested, value, indent + "  ", present, text);
       } else {
-        // JSON is YAML, and quotes whatever a path may hold.
+
         Object fallback = Shapes.fallbackOf(field);
         String shown =
             value.isMissingNode()
                 ? (fallback == null ? "" : " " + Json.tree(fallback))
-                : " " + value;
+                : " " + yaml(value);
         text.append(indent)
             .append(value.isMissingNode() ? "# " : "")
             .append(field.name())
@@ -63,5 +65,12 @@ public final class ConfigTemplate {
       line.append(' ').append(word);
     }
     text.append(line).append('\n');
+  }
+
+  /** JSON is YAML too, once the characters that YAML forbids or takes for line ends are escaped. */
+  private static String yaml(JsonNode value) {
+    return NOT_PLAIN
+        .matcher(value.toString())
+        .replaceAll(found -> "\\\\U%08x".formatted(found.group().codePointAt(0)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.fleetbridge.protocol.shape;
 
+import dev.fleetbridge.protocol.tools.Role;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
 import java.util.Map;
@@ -34,6 +35,7 @@ public sealed interface Shape {
       String name,
       Shape shape,
       RecordComponent component,
+      Role.@Nullable Kind role,
       String doc,
       boolean required,
       @Nullable String fallback,

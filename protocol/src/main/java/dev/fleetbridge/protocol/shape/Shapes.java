@@ -6,6 +6,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.tools.Role;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
@@ -94,12 +95,14 @@ public final class Shapes {
   private static Shape.Field fieldOf(RecordComponent component) {
     Doc doc = component.getAnnotation(Doc.class);
     Default fallback = component.getAnnotation(Default.class);
+    Role role = component.getAnnotation(Role.class);
     Range range = component.getAnnotation(Range.class);
     boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
     return new Shape.Field(
         Names.snakeCase(component.getName()),
         shapeOf(component.getGenericType()),
         component,
+        role == null ? null : role.value(),
         doc == null ? "" : doc.value(),
         fallback == null && !nullable,
         fallback == null ? null : fallback.value(),

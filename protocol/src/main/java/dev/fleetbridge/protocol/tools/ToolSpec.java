@@ -9,6 +9,7 @@ import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.shape.Schemas;
 import dev.fleetbridge.protocol.shape.Shape;
 import dev.fleetbridge.protocol.shape.Shapes;
+import java.util.List;
 
 /** Everything known about a tool, all read from its record. */
 public record ToolSpec(
@@ -28,6 +29,10 @@ public record ToolSpec(
 
   public Shape.Fields shape() {
     return Shapes.of(type);
+  }
+
+  public List<Shape.Field> argumentsWith(Role.Kind kind) {
+    return shape().byName().values().stream().filter(field -> field.role() == kind).toList();
   }
 
   /** Validates arguments, or refuses with every fault. */

@@ -1,0 +1,126 @@
+package dev.fleetbridge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetbridge.cli.fixtures.Machine;
+import dev.fleetbridge.cli.fixtures.RawMcp;
+import dev.fleetbridge.cli.fixtures.TestFleet;
+import dev.fleetbridge.protocol.Invite;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What starting and enrolling do with flags, config and invites, right and wrong. */
+class StartUpIT {
+  @TempDir Path folder;
+  @AutoClose private TestFleet fleet;
+  private Machine owner;
+
+  @BeforeEach
+  void prepare() {
+    fleet = new TestFleet(folder);
+    owner = fleet.owner();
+  }
+
+  @Test
+  void the_first_run_that_works_saves_its_flags_and_later_flags_hold_for_one_run()
+      throws IOException {
+    try (var busy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      assertThat(owner.run("up", "--write", "--port", "" + busy.getLocalPort()).refusal())
+          .contains("PORT_IN_USE", ":" + busy.getLocalPort(), "--port");
+    }
+    assertThat(owner.home().resolve("device.yaml")).doesNotExist();
+
+    RawMcp client = fleet.up().client(fleet.token("claude"));
+    String saved = Machine.read(owner.home().resolve("device.yaml"));
+    assertThat(fleet.gateway().log()).contains("claude mcp add", owner.root().toString());
+    assertThat(client.toolNames())
+        .contains("read_file")
+        .doesNotContain("write_file", "run_command");
+    assertThat(Files.getPosixFilePermissions(owner.home()))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    assertThat(owner.run("up").refusal()).contains("ALREADY_RUNNING");
+
+    fleet.gateway().stop();
+    fleet.up("--write");
+    assertThat(client.toolNames()).contains("write_file");
+    assertThat(owner.home().resolve("device.yaml")).hasContent(saved);
+  }
+
+  @Test
+  void a_bad_config_is_refused_with_every_fault_and_the_near_key() {
+    Machine.write(
+        owner.home().resolve("device.yaml"),
+        "filesystem:\n  writeable_roots: [/srv]\nprofile: lax\n");
+    assertThat(owner.run("up").refusal())
+        .contains(
+            "INVALID_CONFIG", "Did you mean 'writable_roots'?", "one of strict, balanced, full");
+
+    Machine.write(owner.home().resolve("gateway.yaml"), "serve:\n  host: 0.0.0.0\n");
+    assertThat(owner.run("up", "--no-local").refusal()).contains("INVALID_CONFIG", "needs TLS");
+    assertThat(owner.run("up", "--device-host", "http://gateway:1").refusal())
+        .contains("no scheme or port");
+  }
+
+  @Test
+  void the_home_folder_is_never_shared_just_by_starting_there() {
+    Machine.Running up =
+        owner
+            .start(
+                Map.of("HOME", owner.root().toString()),
+                "up",
+                "--write",
+                "--port",
+                "0",
+                "--device-port",
+                "0")
+            .awaitLog("is up.");
+
+    assertThat(up.log()).contains("No folder is shared", "--root DIR");
+    assertThat(
+            owner.run("call", "read_file", "path=" + owner.root().resolve("notes.txt")).refusal())
+        .doesNotContain("notes of");
+  }
+
+  @Test
+  void an_invite_is_refused_if_it_is_damaged_expired_or_for_another_gateway() {
+    Machine.write(owner.home().resolve("gateway.yaml"), "devices:\n  invite_seconds: 1\n");
+    fleet.up("--no-local");
+    Machine.Output made = owner.run("invite", "laptop");
+    Instant expired = Instant.now().plusSeconds(1);
+    Invite invite = Invite.decode(made.data());
+    Machine laptop = fleet.machine("laptop");
+    assertThat(made.err()).contains("loopback");
+
+    assertThat(laptop.run("join", made.data().substring(0, 50)).refusal())
+        .contains("not a whole invite");
+    assertThat(
+            laptop
+                .run(
+                    "join",
+                    new Invite(invite.host(), invite.port(), "00".repeat(32), invite.secret())
+                        .encode())
+                .refusal())
+        .contains("PIN_MISMATCH", "secret was not sent");
+    assertThat(
+            laptop
+                .run(
+                    "join",
+                    new Invite(invite.host(), TestFleet.freePort(), invite.caPin(), invite.secret())
+                        .encode())
+                .refusal())
+        .contains("GATEWAY_UNREACHABLE");
+    assertThat(owner.run("audit").data()).doesNotContain("enrol");
+    Machine.eventually().until(() -> Instant.now().isAfter(expired));
+    assertThat(laptop.run("join", made.data()).refusal()).contains("INVITE_INVALID", "expired");
+  }
+}
