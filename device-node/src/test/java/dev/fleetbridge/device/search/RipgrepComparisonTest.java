@@ -48,6 +48,7 @@ class RipgrepComparisonTest {
         "ConcurrentSkipListMap",
         "TODO",
         "qz",
+        "Semaphore|Phaser|Exchanger|StampedLock|LongAdder|CyclicBarrier",
         "é",
         "class \\w+Spliterator\\b",
         "CompletableFuture|ForkJoinTask|\\bSemaphore\\(",

@@ -17,11 +17,11 @@ import java.util.function.IntPredicate;
 final class Dfa implements Engine {
   private static final IntPredicate WORD = Nfa.testOf("\\w", false);
 
-  /** A state is named by where its row starts in the table. Row 0 is unused. */
+  /** A state is named by where its row starts in the table. */
   private static final int ROW = 256;
 
-  private static final int AT_LINE_START = ROW;
-  private static final int UNKNOWN = 0;
+  static final int AT_LINE_START = 0;
+  private static final int UNKNOWN = -2;
   private static final int MATCHED = -1;
 
   /** About 2 MB of table. Past this, the states are forgotten and built again. */
@@ -46,6 +46,23 @@ final class Dfa implements Engine {
 
   private record State(BitSet steps, Side before) {}
 
+  /** A place in a stretch of whole lines. */
+  static final class Cursor {
+    final int end;
+    int at;
+    int state = AT_LINE_START;
+
+    Cursor(int at, int end) {
+      this.at = at;
+      this.end = end;
+    }
+
+    void moveTo(int at, int state) {
+      this.at = at;
+      this.state = state;
+    }
+  }
+
   Dfa(Nfa nfa, Runnable checkpoint) {
     this.nfa = nfa;
     this.checkpoint = checkpoint;
@@ -54,24 +71,41 @@ final class Dfa implements Engine {
 
   @Override
   public int find(byte[] text, int from, int to) {
-    int state = AT_LINE_START;
-    for (int at = from; at < to; ) {
+    var cursor = new Cursor(from, to);
+    while (true) {
       int[] moves = table;
-      for (int next; at < to && (next = moves[state + (text[at] & 0xff)]) > UNKNOWN; at++) {
+      int state = cursor.state;
+      int at = cursor.at;
+      for (int next; at < to && (next = moves[state + (text[at] & 0xff)]) >= 0; at++) {
         state = next;
       }
-      if (at == to) {
-        break;
+      cursor.moveTo(at, state);
+      if (at == to || step(text, cursor)) {
+        return at == to ? -1 : at;
       }
-      boolean crlf = text[at] == '\r' && text[at + 1] == '\n';
-      int end = crlf ? at + 2 : Utf8.end(text, at);
-      state = move(state, crlf ? '\n' : Utf8.codePoint(text, at, end));
-      if (state == MATCHED) {
-        return at;
-      }
-      at = end;
     }
-    return -1;
+  }
+
+  /** Moves over one character, or stays and returns true if the line has matched. */
+  boolean step(byte[] text, Cursor cursor) {
+    int at = cursor.at;
+    boolean crlf = text[at] == '\r' && text[at + 1] == '\n';
+    int end = crlf ? at + 2 : Utf8.end(text, at);
+    int state = move(cursor.state, crlf ? '\n' : Utf8.codePoint(text, at, end));
+    if (state != MATCHED) {
+      cursor.moveTo(end, state);
+    }
+    return state == MATCHED;
+  }
+
+  /** The next state by state plus byte. It is negative where {@link #step} must decide. */
+  int[] table() {
+    return table;
+  }
+
+  /** Whether this many steps can be taken before any state is forgotten. */
+  boolean hasRoomFor(int steps) {
+    return states.size() + steps <= MAX_STATES;
   }
 
   private int move(int from, int c) {
@@ -107,7 +141,8 @@ final class Dfa implements Engine {
 
   private int build(State state, int c) {
     checkpoint.run();
-    Side after = c == '\n' ? Side.EDGE : WORD.test(c) ? Side.WORD : Side.OTHER;
+    Side after =
+        c == '\n' ? Side.EDGE : nfa.hasWordEdges() && WORD.test(c) ? Side.WORD : Side.OTHER;
     var pending = new ArrayDeque<Integer>();
     pending.push(nfa.start());
     state.steps().stream().forEach(pending::push);
@@ -154,18 +189,17 @@ final class Dfa implements Engine {
     states.add(state);
     rows.put(state, row);
     if (row == table.length) {
-      table = Arrays.copyOf(table, 2 * row);
+      table = Arrays.copyOf(table, Math.max(2 * row, 8 * ROW));
+      Arrays.fill(table, row, table.length, UNKNOWN);
     }
     return row;
   }
 
   private void forget() {
-    table = new int[16 * ROW];
+    table = new int[0];
     wideMoves = new long[0];
     rows.clear();
     states.clear();
-    var atLineStart = new State(new BitSet(), Side.EDGE);
-    states.add(atLineStart); // Stands in for the unused row.
-    rowOf(atLineStart);
+    rowOf(new State(new BitSet(), Side.EDGE));
   }
 }

@@ -195,8 +195,10 @@ final class ExpressionParser {
     if (take("\\B")) {
       return Anchor.NO_WORD_EDGE;
     }
-    if (take("\\n")) {
-      return literal('\n', anyCase);
+    int control = "tnrf".indexOf(source.charAt(at + 1));
+    if (control >= 0) {
+      at += 2;
+      return literal("\t\n\r\f".charAt(control), anyCase);
     }
     MatchResult set = take(CHARACTER_ESCAPE);
     if (set != null) {

@@ -1,7 +1,9 @@
 package dev.fleetbridge.device.search.matching;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The one matcher: needles find the lines worth a look, and the engine decides. */
 public final class LineFinder {
@@ -11,6 +13,8 @@ public final class LineFinder {
   /** Where each needle was last found, so that no stretch is searched twice for it. */
   private final int[] found;
 
+  private final @Nullable Lockstep lockstep;
+  private @Nullable BitSet allMatches;
   private byte[] text = new byte[0];
   private int end;
 
@@ -18,6 +22,7 @@ public final class LineFinder {
     this.needles = needles.toArray(Needle[]::new);
     this.engine = engine;
     found = new int[needles.size()];
+    lockstep = needles.isEmpty() && engine instanceof Dfa dfa ? new Lockstep(dfa) : null;
   }
 
   /** Starts on a new text, which ends at {@code end}. */
@@ -25,6 +30,7 @@ public final class LineFinder {
     this.text = text;
     this.end = end;
     Arrays.fill(found, -1);
+    allMatches = null;
   }
 
   /** False only if no line can match. The text may be in any encoding that extends ASCII. */
@@ -33,11 +39,18 @@ public final class LineFinder {
   }
 
   /**
-   * Searches from the start of a line. The text must be UTF-8 and end in a line feed.
+   * Searches from the start of a line, never an earlier one than last time. The text must be UTF-8
+   * and end in a line feed.
    *
    * @return an index at or just after a match in the next line that has one, or -1
    */
   public int next(int from) {
+    if (lockstep != null) {
+      if (allMatches == null) {
+        allMatches = lockstep.findAll(text, from, end);
+      }
+      return allMatches.nextSetBit(from);
+    }
     if (needles.length == 0) {
       return engine.find(text, from, end);
     }

@@ -12,10 +12,11 @@ public final class LinePattern {
   private final List<Needle> needles;
   private final Function<Runnable, Engine> engines;
 
-  private LinePattern(Expression expression, Function<Runnable, Engine> engines) {
+  private LinePattern(
+      Expression expression, double engineCost, Function<Runnable, Engine> engines) {
     this.engines = engines;
     requirement = Requirements.of(expression);
-    needles = Needles.of(requirement);
+    needles = Needles.of(requirement, engineCost);
   }
 
   public static LinePattern literal(String text, boolean anyCase) {
@@ -24,8 +25,7 @@ public final class LinePattern {
             text.codePoints()
                 .<Expression>mapToObj(c -> ExpressionParser.literal(c, anyCase))
                 .toList());
-    Nfa nfa = requireNonNull(Nfa.of(expression));
-    return new LinePattern(expression, checkpoint -> new Dfa(nfa, checkpoint));
+    return regular(expression, requireNonNull(Nfa.of(expression)));
   }
 
   /** Refuses a malformed pattern with INVALID_PATTERN. */
@@ -34,10 +34,18 @@ public final class LinePattern {
     ExpressionParser.Parsed parsed = ExpressionParser.parse(source, anyCase);
     Nfa nfa = Nfa.of(parsed.expression());
     if (nfa != null) {
-      return new LinePattern(parsed.expression(), checkpoint -> new Dfa(nfa, checkpoint));
+      return regular(parsed.expression(), nfa);
     }
     Pattern checked = Backtracker.compile(source, parsed.forks(), anyCase);
-    return new LinePattern(parsed.expression(), checkpoint -> new Backtracker(checked, checkpoint));
+    return new LinePattern(
+        parsed.expression(),
+        Needles.COST_OF_BACKTRACKING,
+        checkpoint -> new Backtracker(checked, checkpoint));
+  }
+
+  private static LinePattern regular(Expression expression, Nfa nfa) {
+    return new LinePattern(
+        expression, Needles.COST_OF_AUTOMATON, checkpoint -> new Dfa(nfa, checkpoint));
   }
 
   public Requirement requirement() {

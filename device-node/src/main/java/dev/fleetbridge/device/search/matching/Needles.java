@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.search.matching;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -7,33 +8,36 @@ import java.util.stream.Stream;
 
 /** Chooses needles of which every matching line holds at least one. */
 final class Needles {
-  /** Each needle costs a pass over the text. With more, the automaton alone is faster. */
-  private static final int MAX_NEEDLES = 10;
 
   /** What one more pass costs, expressed as the frequency of finds that would cost as much. */
   private static final double PASS = 1e-3;
 
-  /** Needles that cost more than this occur in most lines, and save nothing. */
-  private static final double TOO_COSTLY = 0.05;
+  /** Needles that cost more than this are slower than running the automaton over everything. */
+  static final double COST_OF_AUTOMATON = 0.007;
+
+  static final double COST_OF_BACKTRACKING = 0.1;
 
   private Needles() {}
 
-  /** None, if no choice would help. */
-  static List<Needle> of(Requirement requirement) {
-    List<Needle> best =
-        switch (requirement) {
-          case Requirement.Text(String text) -> Stream.ofNullable(Needle.within(text)).toList();
-          case Requirement.All(var parts) -> cheapestOf(parts);
-          case Requirement.Any(var options) -> oneForEach(options);
-        };
-    return best.size() <= MAX_NEEDLES && cost(best) < TOO_COSTLY ? best : List.of();
+  /** None, if the best choice costs more than the engine would by itself. */
+  static List<Needle> of(Requirement requirement, double engineCost) {
+    List<Needle> best = merged(of(requirement));
+    return cost(best) < engineCost ? best : List.of();
+  }
+
+  private static List<Needle> of(Requirement requirement) {
+    return switch (requirement) {
+      case Requirement.Text(String text) -> Stream.ofNullable(Needle.within(text)).toList();
+      case Requirement.All(var parts) -> cheapestOf(parts);
+      case Requirement.Any(var options) -> oneForEach(options);
+    };
   }
 
   private static List<Needle> cheapestOf(List<Requirement> parts) {
     return parts.stream()
         .map(Needles::of)
         .filter(needles -> !needles.isEmpty())
-        .min(Comparator.comparingDouble(Needles::cost))
+        .min(Comparator.comparingDouble(needles -> cost(merged(needles))))
         .orElse(List.of());
   }
 
@@ -49,7 +53,27 @@ final class Needles {
     return List.copyOf(all);
   }
 
+  /** Looks for the longer texts in one pass, if that is cheaper than one for each. */
+  private static List<Needle> merged(List<Needle> needles) {
+    var keywords = new ArrayList<TextNeedle>();
+    var merged = new ArrayList<Needle>();
+    for (Needle needle : needles) {
+      if (needle instanceof TextNeedle text && text.length() >= KeywordsNeedle.MIN_LENGTH) {
+        keywords.add(text);
+      } else {
+        merged.add(needle);
+      }
+    }
+    if (keywords.size() < 2) {
+      return needles;
+    }
+    merged.add(new KeywordsNeedle(keywords));
+    return cost(merged) < cost(needles) ? merged : needles;
+  }
+
   private static double cost(List<Needle> needles) {
-    return needles.stream().mapToDouble(needle -> PASS + needle.frequency()).sum();
+    return needles.stream()
+        .mapToDouble(needle -> PASS * needle.passes() + needle.frequency())
+        .sum();
   }
 }

@@ -22,6 +22,7 @@ final class Nfa {
   private final List<Step> steps = new ArrayList<>();
   private final Map<Expression, IntPredicate> tests = new HashMap<>();
   private final int start;
+  private final boolean hasWordEdges;
 
   sealed interface Step {}
 
@@ -35,6 +36,12 @@ final class Nfa {
 
   private Nfa(Expression expression) {
     start = compile(expression, add(new Accept()));
+    hasWordEdges =
+        steps.stream()
+            .anyMatch(
+                step ->
+                    step instanceof Assert(Anchor anchor, _)
+                        && (anchor == Anchor.WORD_EDGE || anchor == Anchor.NO_WORD_EDGE));
   }
 
   /** Null if the expression is irregular, or if its counted repeats make the graph too large. */
@@ -44,6 +51,10 @@ final class Nfa {
 
   int start() {
     return start;
+  }
+
+  boolean hasWordEdges() {
+    return hasWordEdges;
   }
 
   Step step(int index) {

@@ -13,6 +13,9 @@ public final class Words {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
   private Words() {}
 
   /** The index of the first line feed in the range, or {@code to}. */
@@ -62,6 +65,10 @@ public final class Words {
 
   static long read(byte[] text, int at) {
     return (long) LONGS.get(text, at);
+  }
+
+  static int readInt(byte[] text, int at) {
+    return (int) INTS.get(text, at);
   }
 
   /** Sets the high bit of exactly those bytes that are zero. */

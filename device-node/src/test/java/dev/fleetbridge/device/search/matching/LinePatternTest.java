@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -46,6 +47,7 @@ class LinePatternTest {
           "[a-z&&[^b]]",
           "\\p{Lu}",
           "\\x61",
+          "\\r",
           "\\Qa-\\E");
   private static final List<String> ANCHORS = List.of("^", "$", "\\b", "(?i)", "(?-i)");
   private static final List<String> GROUPS = List.of("(", "(", "(?:", "(?i:", "(?=", "(?!", "(?>");
@@ -93,6 +95,27 @@ class LinePatternTest {
 
     assertThat(matching(LinePattern.literal(text, true), lines, false))
         .isEqualTo(lines.stream().filter(line -> lower(line).contains(lower(text))).toList());
+  }
+
+  @Property(tries = 500, seed = "4")
+  void any_of_many_words_is_found_at_every_alignment(@ForAll Random random) {
+    int shortest = 4 + random.nextInt(8);
+    List<String> words =
+        Stream.generate(() -> letters(random, shortest + random.nextInt(3)))
+            .limit(2 + random.nextInt(12))
+            .toList();
+    List<String> lines =
+        Stream.generate(
+                () ->
+                    letters(random, random.nextInt(9))
+                        + pick(random, words).substring(random.nextInt(2))
+                        + letters(random, random.nextInt(2)))
+            .limit(30)
+            .toList();
+    String pattern = String.join("|", words);
+
+    assertThat(matching(LinePattern.regex(pattern, false), lines, false))
+        .isEqualTo(lines.stream().filter(Pattern.compile(pattern).asPredicate()).toList());
   }
 
   @ParameterizedTest
@@ -198,6 +221,10 @@ class LinePatternTest {
         .limit(random.nextInt(7))
         .collect(joining())
         .replaceAll("\r+$", "");
+  }
+
+  private static String letters(Random random, int count) {
+    return random.ints(count, 0, 6).mapToObj(i -> "qzQZ_7".substring(i, i + 1)).collect(joining());
   }
 
   private static String pick(Random random, List<String> choices) {
