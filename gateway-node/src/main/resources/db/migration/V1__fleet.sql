@@ -30,6 +30,21 @@ CREATE TABLE devices (
   revoked_at  BIGINT
 );
 
+CREATE TABLE labels (
+  device TEXT NOT NULL,
+  label  TEXT NOT NULL,
+  word   TEXT NOT NULL,
+  PRIMARY KEY (device, label)
+);
+
+CREATE TABLE authorities (
+  pin         TEXT PRIMARY KEY,
+  certificate TEXT NOT NULL,
+  -- Encrypted under keys/fleet.json, which is not in the database.
+  sealed_key  TEXT NOT NULL,
+  retires_at  BIGINT
+);
+
 CREATE TABLE approvals (
   id          TEXT PRIMARY KEY,
   caller_id   TEXT NOT NULL,

@@ -125,7 +125,7 @@ class RecoveryIT {
     RawMcp client = fleet.up().client(fleet.token("claude"));
     Identity mock =
         Enrolling.enrol(
-            Invite.decode(fleet.invite("mock")), new Home(fleet.machine("mock").home()));
+            Invite.decode(fleet.invite("mock")), null, new Home(fleet.machine("mock").home()));
 
     try (Wire silent = dial(mock, Link.PROTOCOL_VERSION).wire()) {
       var unanswered = client.callLater("read_file", "device", "mock", "path", "a");
@@ -151,6 +151,9 @@ class RecoveryIT {
             .setBootId("boot")
             .setOffer(Offer.newBuilder().addTools("read_file"));
     return Dial.open(
-        device.host(), device.port(), device.tls(), Frame.newBuilder().setHello(hello).build());
+        device.gateways().getFirst(),
+        null,
+        device.trust(),
+        Frame.newBuilder().setHello(hello).build());
   }
 }

@@ -5,6 +5,7 @@ import dev.fleetbridge.device.calls.CallDesk;
 import dev.fleetbridge.device.calls.CallResults;
 import dev.fleetbridge.device.calls.Capabilities;
 import dev.fleetbridge.device.calls.Capability;
+import dev.fleetbridge.device.calls.HealthCheck;
 import dev.fleetbridge.device.self.PolicyAdvice;
 import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.self.SystemInfo;
@@ -41,6 +42,8 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
   private final Capabilities capabilities;
   private final SelfReport report;
   private final CallDesk desk;
+  private final HealthCheck health;
+  private volatile boolean reportsHealth;
   private final String bootId = Handles.create("boot");
 
   /** Starts the workers of some toolsets as children of the guardian. */
@@ -92,6 +95,7 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     desk =
         new CallDesk(
             settings.name(), profile, capabilities, results, audit, settings.home().pauseMarker());
+    health = new HealthCheck(capabilities);
     audit.note(AuditRecord.event("device_started", settings.name(), "version " + Version.CURRENT));
   }
 
@@ -112,6 +116,22 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
   @Override
   public void replyOn(Link link) {
     desk.replyOn(link);
+    if (reportsHealth) {
+      link.send(health.next());
+    }
+  }
+
+  /** From now on, tells whichever gateway is connected how the workers are. */
+  public DeviceNode reportingHealth() {
+    reportsHealth = true;
+    system
+        .scheduler()
+        .scheduleWithFixedDelay(
+            Link.HEALTH_EVERY,
+            Link.HEALTH_EVERY,
+            () -> desk.tell(health.next()),
+            system.executionContext());
+    return this;
   }
 
   /** The policy in force, a sentence a line. */

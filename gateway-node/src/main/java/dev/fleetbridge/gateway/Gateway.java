@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.calls.CallPipeline;
 import dev.fleetbridge.gateway.calls.Dispatch;
-import dev.fleetbridge.gateway.enrollment.Authority;
+import dev.fleetbridge.gateway.enrollment.Authorities;
+import dev.fleetbridge.gateway.enrollment.Certificates;
+import dev.fleetbridge.gateway.enrollment.DeviceTls;
 import dev.fleetbridge.gateway.enrollment.Enrollment;
 import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.links.DeviceLinks;
@@ -46,7 +48,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLContext;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -102,12 +103,18 @@ public final class Gateway implements AutoCloseable {
         CompletableFuture.supplyAsync(
             Gateway::startCluster, task -> Pools.daemons("cluster-start").newThread(task).start());
     Store store = keep(Store.open(home));
-    Authority authority = Authority.of(home);
-    SSLContext deviceTls = authority.serverTls();
+
     Optional<LocalDevice> local = starting.map(CompletableFuture::join);
     var directory =
         new Directory(
             store, local.map(device -> Device.local(device.hello().getOffer())).stream().toList());
+    Authorities authorities = Authorities.open(home, store, directory, InstantSource.system());
+    var certificates =
+        new Certificates(
+            authorities,
+            Duration.ofSeconds(config.devices().certificateSeconds()),
+            InstantSource.system());
+    var deviceTls = new DeviceTls(authorities);
     var approvals = new Approvals(store, InstantSource.system());
     keep(Housekeeping.start(directory, approvals));
 
@@ -126,13 +133,13 @@ public final class Gateway implements AutoCloseable {
     router.probe(Device.LOCAL).orTimeout(CLUSTER_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
 
     var devices = new Devices(store);
-    var links = new DeviceLinks(directory, devices, router, audit);
+    var links = new DeviceLinks(directory, devices, router, certificates, audit);
     directory.watch(links::closeRevoked);
     keep(
         DevicePort.serve(
             deviceSocket,
             deviceTls,
-            new Enrollment(authority, devices, directory, audit, InstantSource.system()),
+            new Enrollment(certificates, devices, directory, audit, InstantSource.system()),
             links,
             audit));
 
@@ -153,7 +160,7 @@ public final class Gateway implements AutoCloseable {
     keep(
         ControlPort.open(
             home,
-            new OwnerDesk(store, directory, authority, audit, standing, InstantSource.system()),
+            new OwnerDesk(store, directory, authorities, audit, standing, InstantSource.system()),
             routes,
             mcp));
 

@@ -56,7 +56,11 @@ public record GatewayConfig(
               "The address to listen on. Unset: `host` if it is loopback or an IP address of this machine, else all.")
           @Nullable String bind,
       @Doc("How long an invite lasts.") @Default("900") @Range(min = 1, max = 86_400)
-          int inviteSeconds) {
+          int inviteSeconds,
+      @Doc("How long a device's certificate lasts. It is renewed after a third of that.")
+          @Default("7776000")
+          @Range(min = 1)
+          int certificateSeconds) {
     public Devices {
       if (!host.matches("[\\w.-]+|\\[?[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}]?")
           || host.equals("0.0.0.0")

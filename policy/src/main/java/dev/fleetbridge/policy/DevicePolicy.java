@@ -6,6 +6,7 @@ import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.policy.search.SearchPolicy;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
+import org.jspecify.annotations.Nullable;
 
 /** device.yaml: what a device allows. A gateway can narrow it and never widen it. */
 public record DevicePolicy(
@@ -18,7 +19,13 @@ public record DevicePolicy(
     @Default("{}") ProcessPolicy processes,
     @Default("{}") Desktop desktop,
     @Default("{}") Media media,
+    @Default("{}") GatewayRoute gateway,
     @Default("{}") AuditPolicy audit) {
+
+  /** The {@code gateway} section. */
+  public record GatewayRoute(
+      @Doc("Dial through this HTTP CONNECT proxy: http://[user:password@]host:port.")
+          @Nullable String proxy) {}
 
   /** The {@code desktop} section. */
   public record Desktop(

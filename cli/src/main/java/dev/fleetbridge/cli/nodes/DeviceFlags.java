@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that set a device's policy. */
@@ -43,12 +44,21 @@ public final class DeviceFlags {
 
   /** device.yaml, widened for this run by the flags. */
   Settings<DevicePolicy> settings(Home home) {
+    return settings(home, null);
+  }
+
+  Settings<DevicePolicy> settings(Home home, @Nullable String proxy) {
     boolean isFirstRun = Files.notExists(home.deviceConfig());
     return Settings.load(
         home.deviceConfig(),
         DevicePolicy.class,
         Settings.DEVICE_TITLE,
-        keys -> apply(keys, roots.isEmpty() && isFirstRun ? currentFolder() : roots));
+        keys -> {
+          apply(keys, roots.isEmpty() && isFirstRun ? currentFolder() : roots);
+          if (proxy != null) {
+            Settings.section(keys, "gateway").put("proxy", proxy);
+          }
+        });
   }
 
   /** The limits and deny rules of device.yaml, but only the access that the flags give. */

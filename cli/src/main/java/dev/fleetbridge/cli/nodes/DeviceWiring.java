@@ -21,7 +21,8 @@ public final class DeviceWiring {
 
   public static DeviceNode start(String name, DevicePolicy policy, Home home) {
     return DeviceNode.start(
-        new DeviceSettings(name, policy, home, installation()), DeviceWiring::workers);
+            new DeviceSettings(name, policy, home, installation()), DeviceWiring::workers)
+        .reportingHealth();
   }
 
   /** How the owner starts this program, for commands that they can paste. */

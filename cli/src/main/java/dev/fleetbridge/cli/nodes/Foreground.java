@@ -2,12 +2,14 @@ package dev.fleetbridge.cli.nodes;
 
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.DeviceNode;
+import dev.fleetbridge.device.uplink.ConnectProxy;
 import dev.fleetbridge.device.uplink.Identity;
 import dev.fleetbridge.device.uplink.Uplink;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.StringJoiner;
@@ -51,9 +53,10 @@ public final class Foreground {
   /** Runs an enrolled device until the gateway turns it away for good. */
   static int runDevice(Identity identity, Settings<DevicePolicy> settings, Home home, NodeLock lock)
       throws GeneralSecurityException, InterruptedException {
+    URI proxy = ConnectProxy.parse(settings.value().gateway().proxy());
     DeviceNode device = DeviceWiring.start(identity.name(), settings.value(), home);
     closeOnExit(List.of(device, lock));
     Terminal.guide(policyOf(device, identity.name(), settings));
-    throw new Refusal(new Uplink(identity, device, device.audit(), home).run());
+    throw new Refusal(new Uplink(identity, device, proxy, device.audit(), home).run());
   }
 }

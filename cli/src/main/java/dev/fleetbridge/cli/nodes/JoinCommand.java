@@ -3,6 +3,7 @@ package dev.fleetbridge.cli.nodes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.device.uplink.ConnectProxy;
 import dev.fleetbridge.device.uplink.Enrolling;
 import dev.fleetbridge.device.uplink.Identity;
 import dev.fleetbridge.policy.DevicePolicy;
@@ -12,8 +13,10 @@ import dev.fleetbridge.runtime.config.NodeLock;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,6 +34,12 @@ public final class JoinCommand implements Callable<Integer> {
 
   @Mixin private DeviceFlags flags;
 
+  @Option(
+      names = "--proxy",
+      paramLabel = "URL",
+      description = "Dial through this HTTP CONNECT proxy.")
+  private @Nullable String proxy;
+
   public JoinCommand() {}
 
   @Override
@@ -38,9 +47,10 @@ public final class JoinCommand implements Callable<Integer> {
     Invite invite = Invite.decode(word.equals("-") ? readLine() : word);
     Home home = Home.fromEnvironment();
     // Whatever can be refused is checked before the invite is spent.
-    Settings<DevicePolicy> settings = flags.settings(home);
+    Settings<DevicePolicy> settings = flags.settings(home, proxy);
     NodeLock lock = NodeLock.acquire(home, "device");
-    Identity identity = Enrolling.enrol(invite, home);
+    Identity identity =
+        Enrolling.enrol(invite, ConnectProxy.parse(settings.value().gateway().proxy()), home);
     settings.saveIfFirstRun();
     Terminal.guide(
         "Enrolled as %s. Next time, start it with `%s device run`."

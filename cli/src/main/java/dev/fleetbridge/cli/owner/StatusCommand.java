@@ -10,6 +10,7 @@ import dev.fleetbridge.runtime.config.NodeLock;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,7 +26,7 @@ public final class StatusCommand implements Callable<Integer> {
 
   /** The stable form of {@code status --json} on a device. */
   public record DeviceStatus(
-      String device, String gateway, boolean running, boolean connected, boolean paused) {}
+      String device, List<String> gateways, boolean running, boolean connected, boolean paused) {}
 
   @Override
   public Integer call() throws Exception {
@@ -42,7 +43,7 @@ public final class StatusCommand implements Callable<Integer> {
     var status =
         new DeviceStatus(
             identity.name(),
-            identity.gateway(),
+            identity.gateways(),
             running,
             running && Files.exists(home.linkMarker()),
             Files.exists(home.pauseMarker()));
@@ -51,7 +52,10 @@ public final class StatusCommand implements Callable<Integer> {
     String text =
         "device   %s: %s%s\ngateway  %s"
             .formatted(
-                status.device(), state, status.paused() ? " (paused)" : "", status.gateway());
+                status.device(),
+                state,
+                status.paused() ? " (paused)" : "",
+                String.join(", ", status.gateways()));
     return new ControlAnswer(
         running,
         json ? Json.tree(status).toString() : text,

@@ -195,12 +195,17 @@ public final class CallDesk {
   }
 
   private void report(Call call, String message) {
+    tell(
+        Frame.newBuilder()
+            .setProgress(Progress.newBuilder().setId(call.getId()).setMessage(message))
+            .build());
+  }
+
+  /** Sends a frame that may be lost. */
+  public void tell(Frame frame) {
     Link current = link;
     if (current != null) {
-      current.send(
-          Frame.newBuilder()
-              .setProgress(Progress.newBuilder().setId(call.getId()).setMessage(message))
-              .build());
+      current.send(frame);
     }
   }
 

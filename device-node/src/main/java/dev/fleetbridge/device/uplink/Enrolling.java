@@ -1,7 +1,5 @@
 package dev.fleetbridge.device.uplink;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.ByteString;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Invite;
@@ -13,10 +11,12 @@ import dev.fleetbridge.runtime.link.Frames;
 import dev.fleetbridge.runtime.tls.Keys;
 import dev.fleetbridge.runtime.tls.Tls;
 import java.io.IOException;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -24,35 +24,32 @@ import org.jspecify.annotations.Nullable;
 public final class Enrolling {
   private Enrolling() {}
 
-  public static Identity enrol(Invite invite, Home home)
+  public static Identity enrol(Invite invite, @Nullable URI proxy, Home home)
       throws IOException, GeneralSecurityException {
     KeyPair keys = Keys.generate();
-    var trust = new PinnedTrust(invite.caPin());
+    var trust = new Dial.Trust(Tls.context(null, new PinnedTrust(invite.caPin())), invite.caPin());
+    String address = invite.host() + ":" + invite.port();
     var request =
         Enrol.newBuilder()
             .setSecret(ByteString.fromHex(invite.secret()))
             .setPublicKey(ByteString.copyFrom(keys.getPublic().getEncoded()));
-    Frame answer = ask(invite, trust, Frame.newBuilder().setEnrol(request).build());
+    Frame answer = ask(address, proxy, trust, Frame.newBuilder().setEnrol(request).build());
     if (!answer.hasEnrolled()) {
       throw new Refusal(Frames.problemOf(answer.getGoodbye()));
     }
     var identity =
-        new Identity(
+        Identity.certified(
             answer.getEnrolled().getName(),
-            invite.host(),
-            invite.port(),
+            List.of(address),
             Keys.store(keys.getPrivate().getEncoded()),
-            Keys.store(answer.getEnrolled().getCertificate().toByteArray()),
-            Keys.store(requireNonNull(trust.authority).getEncoded()));
+            answer.getEnrolled().getCertified());
     identity.save(home);
     return identity;
   }
 
-  private static Frame ask(Invite invite, PinnedTrust trust, Frame request)
-      throws GeneralSecurityException {
-    String address = invite.host() + ":" + invite.port();
+  private static Frame ask(String address, @Nullable URI proxy, Dial.Trust trust, Frame request) {
     try {
-      Dial dial = Dial.open(invite.host(), invite.port(), Tls.context(null, trust), request);
+      Dial dial = Dial.open(address, proxy, trust, request);
       dial.wire().close();
       return dial.answer();
     } catch (IOException e) {
@@ -70,13 +67,7 @@ public final class Enrolling {
   }
 
   /** Trusts a chain that ends in the pinned key. */
-  private static final class PinnedTrust implements X509TrustManager {
-    private final String pin;
-    private volatile @Nullable X509Certificate authority;
-
-    PinnedTrust(String pin) {
-      this.pin = pin;
-    }
+  private record PinnedTrust(String pin) implements X509TrustManager {
 
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String keyExchange)
@@ -90,7 +81,6 @@ public final class Enrolling {
       } catch (GeneralSecurityException e) {
         throw new CertificateException("its certificate is not valid: " + e.getMessage(), e);
       }
-      authority = root;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.fleetbridge.device.uplink;
 
+import dev.fleetbridge.protocol.link.Certified;
+import dev.fleetbridge.protocol.link.Directions;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.StoredJson;
 import dev.fleetbridge.runtime.tls.Keys;
@@ -8,13 +10,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
-import javax.net.ssl.SSLContext;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 
-/** Who a device is and which gateway it trusts. The private key never leaves this file. */
+/**
+ * Who a device is and whom it trusts. The private key never leaves this file.
+ *
+ * @param gateways as host:port. The first is the invite's; the gateways told it the others.
+ */
 public record Identity(
-    String name, String host, int port, String privateKey, String certificate, String authority) {
+    String name, List<String> gateways, String privateKey, String certificate, String authority) {
 
   public static Optional<Identity> load(Home home) throws IOException {
     return Files.exists(fileOf(home))
@@ -26,14 +34,33 @@ public record Identity(
     StoredJson.write(fileOf(home), this);
   }
 
-  public SSLContext tls() throws GeneralSecurityException {
-    return Tls.context(
-        Tls.presenting(Keys.privateKey(privateKey), List.of(Keys.certificate(certificate))),
-        Tls.trusting(Keys.certificate(authority)));
+  public Dial.Trust trust() throws GeneralSecurityException {
+    X509Certificate root = Keys.certificate(authority);
+    KeyManager[] own =
+        Tls.presenting(Keys.privateKey(privateKey), List.of(Keys.certificate(certificate)));
+    return new Dial.Trust(Tls.context(own, Tls.trusting(root)), Keys.pin(root.getPublicKey()));
   }
 
-  public String gateway() {
-    return host + ":" + port;
+  Identity following(Directions directions) {
+    List<String> known =
+        directions.getGatewaysCount() == 0
+            ? gateways
+            : Stream.concat(Stream.of(gateways.getFirst()), directions.getGatewaysList().stream())
+                .distinct()
+                .toList();
+    return directions.hasRenewal()
+        ? certified(name, known, privateKey, directions.getRenewal())
+        : new Identity(name, known, privateKey, certificate, authority);
+  }
+
+  static Identity certified(
+      String name, List<String> gateways, String privateKey, Certified certified) {
+    return new Identity(
+        name,
+        gateways,
+        privateKey,
+        Keys.store(certified.getCertificate().toByteArray()),
+        Keys.store(certified.getAuthority().toByteArray()));
   }
 
   private static Path fileOf(Home home) {

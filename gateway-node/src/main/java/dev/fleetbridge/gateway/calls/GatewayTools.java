@@ -19,7 +19,10 @@ record GatewayTools(Presence presence, ApprovalDesk approvals, CallMetrics metri
                   access.devices().stream()
                       .map(
                           device ->
-                              device.toEntry(presence.isOnline(device.name()), access::mayUse))
+                              device.toEntry(
+                                  presence.isOnline(device.name()),
+                                  presence.trouble(device.name()),
+                                  access::mayUse))
                       .toList()));
       case RuntimeMetrics request ->
           CompletableFuture.completedFuture(metrics.of(access.caller().token()).report(request));

@@ -1,11 +1,11 @@
 package dev.fleetbridge.gateway.enrollment;
 
-import com.google.protobuf.ByteString;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.link.Certified;
 import dev.fleetbridge.protocol.link.Enrol;
 import dev.fleetbridge.protocol.link.Enrolled;
 import dev.fleetbridge.protocol.link.Frame;
@@ -21,7 +21,7 @@ import java.util.HexFormat;
 
 /** Answers a device that presents an invite's secret and its new public key. */
 public record Enrollment(
-    Authority authority,
+    Certificates certificates,
     Devices devices,
     Directory directory,
     AuditLog audit,
@@ -30,15 +30,14 @@ public record Enrollment(
   public Frame answer(Enrol request, String peer) throws IOException {
     try {
       PublicKey key = Keys.publicKey(request.getPublicKey().toByteArray());
-      byte[] certificate = authority.certifyDevice(key).getEncoded();
+      Certified certified = certificates.issue(key);
       String secret = HexFormat.of().formatHex(request.getSecret().toByteArray());
       String name = devices.enrol(secret, Keys.pin(key), clock.instant());
       directory.confirmed();
       audit.note(
           AuditRecord.event("device_enrolled", name, "from " + peer + ", key " + Keys.pin(key)));
       return Frame.newBuilder()
-          .setEnrolled(
-              Enrolled.newBuilder().setName(name).setCertificate(ByteString.copyFrom(certificate)))
+          .setEnrolled(Enrolled.newBuilder().setName(name).setCertified(certified))
           .build();
     } catch (GeneralSecurityException e) {
       return refuse(

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.links;
 
+import dev.fleetbridge.gateway.enrollment.Certificates;
 import dev.fleetbridge.gateway.sharding.Connection;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Device;
@@ -9,6 +10,8 @@ import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.link.Directions;
+import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Hello;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
@@ -16,7 +19,9 @@ import dev.fleetbridge.runtime.link.Frames;
 import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.SocketLink;
 import dev.fleetbridge.runtime.link.Wire;
+import dev.fleetbridge.runtime.tls.Keys;
 import java.io.IOException;
+import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,11 +40,18 @@ public final class DeviceLinks {
   private final Directory directory;
   private final Devices devices;
   private final DeviceRouter router;
+  private final Certificates certificates;
   private final AuditLog audit;
   private final Map<Connection, Device> live = new ConcurrentHashMap<>();
   private volatile boolean closing;
 
-  public DeviceLinks(Directory directory, Devices devices, DeviceRouter router, AuditLog audit) {
+  public DeviceLinks(
+      Directory directory,
+      Devices devices,
+      DeviceRouter router,
+      Certificates certificates,
+      AuditLog audit) {
+    this.certificates = certificates;
     this.directory = directory;
     this.devices = devices;
     this.router = router;
@@ -47,10 +59,12 @@ public final class DeviceLinks {
   }
 
   /** Admits the holder of a key, and relays its frames until the link ends. */
-  void serve(String keyPin, Hello hello, Wire wire, String peer) throws IOException {
+  void serve(X509Certificate presented, Hello hello, Wire wire, String peer) throws IOException {
     Device device;
+    Certificates.Holder holder;
     try {
-      device = admit(keyPin, hello);
+      holder = certificates.holderOf(presented);
+      device = admit(Keys.pin(presented.getPublicKey()), hello);
     } catch (Refusal refusal) {
       audit.noteStranger(
           AuditRecord.event(
@@ -70,13 +84,31 @@ public final class DeviceLinks {
       router.attach(name, connection);
       note("device_connected", name, "from " + peer);
       String reason =
-          link.run(frame -> router.received(name, connection, frame), Thread.ofVirtual().factory());
+          link.run(
+              frame -> {
+                if (frame.hasHealth()) {
+                  direct(link, holder);
+                }
+                router.received(name, connection, frame);
+              },
+              Thread.ofVirtual().factory());
       note("device_disconnected", name, reason);
     } finally {
       live.remove(connection);
       router.detach(name, connection);
     }
     recordSeen(device);
+  }
+
+  private static void direct(Link link, Certificates.Holder holder) {
+    holder
+        .renewIfDue()
+        .ifPresent(
+            renewal ->
+                link.send(
+                    Frame.newBuilder()
+                        .setDirections(Directions.newBuilder().setRenewal(renewal))
+                        .build()));
   }
 
   private Device admit(String keyPin, Hello hello) {

@@ -1,18 +1,17 @@
 package dev.fleetbridge.gateway.links;
 
+import dev.fleetbridge.gateway.enrollment.DeviceTls;
 import dev.fleetbridge.gateway.enrollment.Enrollment;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.link.Wire;
-import dev.fleetbridge.runtime.tls.Keys;
-import dev.fleetbridge.runtime.tls.Tls;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.concurrent.Future;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
 /** Where devices dial in. One without a certificate can only enrol. */
@@ -21,14 +20,14 @@ public final class DevicePort implements AutoCloseable {
   private static final Duration GREETING_LIMIT = Duration.ofSeconds(10);
 
   private final ServerSocket server;
-  private final SSLContext tls;
+  private final DeviceTls tls;
   private final Enrollment enrollment;
   private final DeviceLinks links;
   private final AuditLog audit;
 
   public static DevicePort serve(
       ServerSocket server,
-      SSLContext tls,
+      DeviceTls tls,
       Enrollment enrollment,
       DeviceLinks links,
       AuditLog audit) {
@@ -39,7 +38,7 @@ public final class DevicePort implements AutoCloseable {
 
   private DevicePort(
       ServerSocket server,
-      SSLContext tls,
+      DeviceTls tls,
       Enrollment enrollment,
       DeviceLinks links,
       AuditLog audit) {
@@ -54,17 +53,20 @@ public final class DevicePort implements AutoCloseable {
     String peer = plain.getInetAddress().getHostAddress();
     Future<?> deadline = Wire.closeAfter(plain, GREETING_LIMIT);
     try {
-      SSLSocket secured = Tls.over(tls, plain, false);
-      secured.setWantClientAuth(true);
+      plain.setTcpNoDelay(true);
+      SSLSocket secured = tls.accept(plain);
       Wire wire = Wire.over(plain, secured);
-      secured.startHandshake();
+
       Frame first = wire.read();
       deadline.cancel(false);
       if (first.hasEnrol()) {
         wire.write(enrollment.answer(first.getEnrol(), peer));
       } else {
-        String keyPin = Keys.pin(secured.getSession().getPeerCertificates()[0].getPublicKey());
-        links.serve(keyPin, first.getHello(), wire, peer);
+        links.serve(
+            (X509Certificate) secured.getSession().getPeerCertificates()[0],
+            first.getHello(),
+            wire,
+            peer);
       }
     } catch (IOException e) {
       deadline.cancel(false);

@@ -5,12 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.gateway.approvals.Approval;
 import dev.fleetbridge.gateway.approvals.Approvals;
-import dev.fleetbridge.gateway.enrollment.Authority;
+import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
+import dev.fleetbridge.gateway.store.Labels;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Tokens;
@@ -32,6 +33,8 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public record OwnerDesk(
     Store store,
     Directory directory,
-    Authority authority,
+    Authorities authorities,
     AuditLog audit,
     Standing standing,
     InstantSource clock) {
@@ -51,10 +54,11 @@ public record OwnerDesk(
     var config = ConfigFiles.load(home.gatewayConfig(), GatewayConfig.class);
     try (var store = Store.open(home);
         var audit = config.openAudit(home)) {
+      var directory = new Directory(store, List.of());
       return new OwnerDesk(
               store,
-              new Directory(store, List.of()),
-              Authority.of(home),
+              directory,
+              Authorities.open(home, store, directory, InstantSource.system()),
               audit,
               Standing.stopped(config),
               InstantSource.system())
@@ -72,6 +76,10 @@ public record OwnerDesk(
       case OwnerRequest.InviteDevice(String name, Device.Terms terms) -> invite(name, terms);
       case OwnerRequest.RevokeDevice(String name) ->
           revoked(new Devices(store).revoke(name, clock.instant()), "device", name, "devices");
+      case OwnerRequest.LabelDevice(String name, Map<String, String> changes) ->
+          label(name, changes);
+      case OwnerRequest.RotateAuthority(long overlapSeconds) ->
+          rotate(Duration.ofSeconds(overlapSeconds));
       case OwnerRequest.ListTokens() -> Reports.tokens(directory.confirmed().tokens(), json);
       case OwnerRequest.ShowDevices() -> Reports.devices(devices(), json);
       case OwnerRequest.ShowStatus() ->
@@ -106,13 +114,7 @@ public record OwnerDesk(
 
   private ControlAnswer invite(String name, Device.Terms terms) {
     checkName(name, "device", Device.LOCAL);
-    terms
-        .labels()
-        .forEach(
-            (key, value) -> {
-              checkName(key, "label", "");
-              checkName(value, "label's value", "");
-            });
+    terms.labels().forEach(OwnerDesk::checkLabel);
     recordFirst("device_invited", name, Store.toColumn(terms));
     String secret =
         new Devices(store).invite(name, terms, clock.instant().plus(standing.inviteLifetime()));
@@ -126,8 +128,54 @@ public record OwnerDesk(
     }
     return new ControlAnswer(
         true,
-        new Invite(standing.deviceHost(), standing.devicePort(), authority.pin(), secret).encode(),
+        new Invite(
+                standing.deviceHost(), standing.devicePort(), authorities.current().pin(), secret)
+            .encode(),
         guidance);
+  }
+
+  /** An empty value removes its label. */
+  private ControlAnswer label(String name, Map<String, String> changes) {
+    if (!name.equals(Device.LOCAL)
+        && directory.confirmed().device(name).filter(device -> !device.revoked()).isEmpty()) {
+      throw new Refusal(
+          ErrorCode.UNKNOWN_DEVICE,
+          "There is no device named " + Names.quote(name) + ".",
+          "`fleetbridge devices` lists them.");
+    }
+    var set = new TreeMap<>(changes);
+    set.values().removeIf(String::isEmpty);
+    set.forEach(OwnerDesk::checkLabel);
+    recordFirst("device_labelled", name, Store.toColumn(changes));
+    new Labels(store).change(name, set, changes.keySet());
+    return new ControlAnswer(
+        true,
+        "",
+        "The labels of "
+            + name
+            + " are now "
+            + directory.confirmed().device(name).map(device -> device.terms().labels()).orElse(set)
+            + ".");
+  }
+
+  private ControlAnswer rotate(Duration overlap) {
+    try {
+      String pin = authorities.rotate(overlap).pin();
+      audit.note(AuditRecord.event("authority_rotated", null, pin));
+      return new ControlAnswer(
+          true,
+          pin,
+          "Connected devices move to the new authority within seconds, and others when they next connect. Earlier authorities are trusted until "
+              + clock.instant().plus(overlap).truncatedTo(ChronoUnit.SECONDS)
+              + " at the latest.");
+    } catch (IOException | GeneralSecurityException e) {
+      throw new IllegalStateException("Cannot make a key", e);
+    }
+  }
+
+  private static void checkLabel(String key, String value) {
+    checkName(key, "label", "");
+    checkName(value, "label's value", "");
   }
 
   /** Taking access away goes ahead even if it cannot be audited. */
@@ -169,7 +217,12 @@ public record OwnerDesk(
 
   private List<ListDevices.Entry> devices() {
     return directory.confirmed().devices().stream()
-        .map(device -> device.toEntry(standing.presence().isOnline(device.name()), _ -> true))
+        .map(
+            device ->
+                device.toEntry(
+                    standing.presence().isOnline(device.name()),
+                    standing.presence().trouble(device.name()),
+                    _ -> true))
         .toList();
   }
 

@@ -8,6 +8,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.runtime.control.ControlRequest;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What only the owner may ask. None of these is a tool. Each is sent under its record's name. */
@@ -23,6 +24,10 @@ public sealed interface OwnerRequest {
   record ShowDevices() implements OwnerRequest {}
 
   record RevokeDevice(String name) implements OwnerRequest {}
+
+  record LabelDevice(String name, Map<String, String> changes) implements OwnerRequest {}
+
+  record RotateAuthority(@Range(min = 0) long overlapSeconds) implements OwnerRequest {}
 
   record ShowStatus() implements OwnerRequest {}
 

@@ -53,12 +53,10 @@ final class Reports {
                 device ->
                     List.of(
                         device.device(),
-                        device.online()
-                            ? "online"
-                            : "offline"
-                                + (device.lastSeen() == null
-                                    ? ""
-                                    : " since " + time(device.lastSeen())),
+                        device.state()
+                            + (device.lastSeen() == null
+                                ? ""
+                                : " since " + time(device.lastSeen())),
                         device.info().platform(),
                         device.policy().commandMode(),
                         words(device.labels().entrySet().stream().map(Object::toString), "-"),

@@ -154,6 +154,9 @@ final class DeviceEntity {
       challenge.newcomer().turnAway(duplicate(), true);
       challenge = null;
     }
+    if (frame.hasHealth()) {
+      presence.report(device, frame.getHealth().getTrouble());
+    }
     calls.receive(frame);
   }
 

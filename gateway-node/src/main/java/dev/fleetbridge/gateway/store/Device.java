@@ -36,16 +36,23 @@ public record Device(
         LOCAL, "", new Terms(Set.of(Scope.values()), Map.of()), offer, null, null, false);
   }
 
+  Device labelled(Map<String, String> labels) {
+    return new Device(
+        name, keyPin, new Terms(terms.scopes(), labels), offer, enrolledAt, lastSeen, revoked);
+  }
+
   public boolean offers(ToolSpec tool) {
     return !revoked
         && terms.scopes().contains(tool.scope())
         && offer.getToolsList().contains(tool.name());
   }
 
-  public ListDevices.Entry toEntry(boolean online, Predicate<ToolSpec> usable) {
+  public ListDevices.Entry toEntry(
+      boolean online, @Nullable String trouble, Predicate<ToolSpec> usable) {
     return new ListDevices.Entry(
         name,
         online,
+        trouble,
         terms.labels(),
         terms.scopes().stream().sorted().toList(),
         ToolCatalog.all().stream().filter(this::offers).filter(usable).map(ToolSpec::name).toList(),

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +75,16 @@ public record Devices(Store store) {
               .isPresent()) {
             throw invalid("This key has been enrolled before.");
           }
+          var terms = Store.fromColumn(invite.terms(), Device.Terms.class);
           database.execute("DELETE FROM devices WHERE name = ?", invite.name());
           database.execute(
               "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at) VALUES (?, ?, ?, '', ?)",
               invite.name(),
               keyPin,
-              invite.terms(),
+              Store.toColumn(new Device.Terms(terms.scopes(), Map.of())),
               now.toEpochMilli());
+          database.execute("DELETE FROM labels WHERE device = ?", invite.name());
+          Labels.put(database, invite.name(), terms.labels());
           return invite.name();
         });
   }
@@ -140,7 +144,7 @@ public record Devices(Store store) {
     }
   }
 
-  private static @Nullable Instant timeOf(ResultSet row, String column) throws SQLException {
+  static @Nullable Instant timeOf(ResultSet row, String column) throws SQLException {
     long millis = row.getLong(column);
     return row.wasNull() ? null : Instant.ofEpochMilli(millis);
   }

@@ -2,6 +2,7 @@ package dev.fleetbridge.gateway.store;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -35,7 +36,7 @@ public final class Directory {
     return System.nanoTime() - confirmedAt > STALE_NANOS ? confirmed() : fleet;
   }
 
-  /** For labels and messages, never for a decision. */
+  /** Never blocks. It may be stale, so it is no ground for letting a call through. */
   public Fleet lastKnown() {
     return fleet;
   }
@@ -62,8 +63,12 @@ public final class Directory {
   }
 
   private Fleet load(long revision) {
+    var labels = new Labels(store).byDevice();
     List<Device> devices =
-        Stream.concat(hosted.stream(), new Devices(store).all().stream()).toList();
-    return new Fleet(revision, new Tokens(store).bySecretHash(), devices);
+        Stream.concat(hosted.stream(), new Devices(store).all().stream())
+            .map(device -> device.labelled(labels.getOrDefault(device.name(), Map.of())))
+            .toList();
+    return new Fleet(
+        revision, new Tokens(store).bySecretHash(), devices, store.read(StoredAuthority::all));
   }
 }

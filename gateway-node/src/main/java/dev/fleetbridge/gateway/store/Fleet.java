@@ -11,12 +11,18 @@ import java.util.Optional;
 /** Tokens and devices at one revision of the store. */
 public final class Fleet {
   private final long revision;
+  private final List<StoredAuthority> authorities;
   private final Map<String, Token> tokensBySecretHash;
   private final Map<String, Token> tokensById = new HashMap<>();
   private final Map<String, Device> devicesByName = new LinkedHashMap<>();
   private final Map<String, Device> devicesByKey = new HashMap<>();
 
-  Fleet(long revision, Map<String, Token> tokensBySecretHash, List<Device> devices) {
+  Fleet(
+      long revision,
+      Map<String, Token> tokensBySecretHash,
+      List<Device> devices,
+      List<StoredAuthority> authorities) {
+    this.authorities = authorities;
     this.revision = revision;
     this.tokensBySecretHash = tokensBySecretHash;
     tokensBySecretHash.values().forEach(token -> tokensById.put(token.id(), token));
@@ -24,6 +30,10 @@ public final class Fleet {
       devicesByName.put(device.name(), device);
       devicesByKey.put(device.keyPin(), device);
     }
+  }
+
+  public List<StoredAuthority> authorities() {
+    return authorities;
   }
 
   long revision() {

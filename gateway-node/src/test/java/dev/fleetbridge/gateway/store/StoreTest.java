@@ -56,7 +56,10 @@ class StoreTest {
         .containsOnlyOnce("laptop")
         .filteredOn(outcome -> outcome.contains("used already"))
         .hasSize(15);
-    assertThat(devices.all()).singleElement().extracting(Device::terms).isEqualTo(TERMS);
+    assertThat(new Directory(store, List.of()).current().devices())
+        .singleElement()
+        .extracting(Device::terms)
+        .isEqualTo(TERMS);
   }
 
   @Test

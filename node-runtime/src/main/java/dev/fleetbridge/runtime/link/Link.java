@@ -1,12 +1,16 @@
 package dev.fleetbridge.runtime.link;
 
 import dev.fleetbridge.protocol.link.Frame;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** One end of a connection between a gateway and a device. Neither method blocks. */
 public interface Link {
   /** The version of the frames in link.proto. */
   int PROTOCOL_VERSION = 1;
+
+  /** How often a device reports on its workers. */
+  Duration HEALTH_EVERY = Duration.ofSeconds(5);
 
   /** Queues a frame. False means that it was not queued and will never be sent. */
   boolean send(Frame frame);

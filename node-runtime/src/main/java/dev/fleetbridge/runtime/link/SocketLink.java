@@ -17,9 +17,9 @@ import java.util.function.Consumer;
 
 /** A link over a socket, with one thread that reads and one that writes. */
 public final class SocketLink implements Link {
-  public static final Duration SILENCE_LIMIT = Duration.ofSeconds(20);
+  public static final Duration SILENCE_LIMIT = Duration.ofSeconds(15);
 
-  private static final int HEARTBEATS_PER_LIMIT = 4;
+  private static final int HEARTBEATS_PER_LIMIT = 3;
   private static final Duration LINGER = Duration.ofMillis(300);
   private static final Frame ONE_CREDIT =
       Frame.newBuilder().setCredit(Credit.newBuilder().setChunks(1)).build();

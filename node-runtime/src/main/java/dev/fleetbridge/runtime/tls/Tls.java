@@ -48,6 +48,11 @@ public final class Tls {
     return (X509TrustManager) factory.getTrustManagers()[0];
   }
 
+  /** The ALPN name by which a device says which authority it trusts. */
+  public static String protocolTrusting(String pin) {
+    return "fleetbridge/" + pin;
+  }
+
   /** Layers TLS over a connected socket. The handshake has not started yet. */
   public static SSLSocket over(SSLContext context, Socket plain, boolean asClient)
       throws IOException {

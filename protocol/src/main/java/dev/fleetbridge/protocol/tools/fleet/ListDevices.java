@@ -35,6 +35,7 @@ public record ListDevices() implements FleetTool {
   public record Entry(
       String device,
       boolean online,
+      @Nullable String degraded,
       Map<String, String> labels,
       List<Scope> scopes,
       List<String> tools,
@@ -43,8 +44,12 @@ public record ListDevices() implements FleetTool {
       @Nullable Instant enrolledAt,
       @Nullable Instant lastSeen) {
 
+    public String state() {
+      return !online ? "offline" : degraded == null ? "online" : "degraded (" + degraded + ")";
+    }
+
     String render() {
-      var line = new StringJoiner("  ").add(device).add(online ? "online" : "offline");
+      var line = new StringJoiner("  ").add(device).add(state());
       line.add(info.platform());
       labels.forEach((key, value) -> line.add(key + "=" + value));
       for (String root : policy.readableRoots()) {
