@@ -1,5 +1,8 @@
 package dev.fleetbridge.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
 import dev.fleetbridge.gateway.owner.OwnerRequest;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -75,6 +78,21 @@ public final class GatewayClient {
         gateway,
         new ControlRequest(ControlRequest.Kind.CALL, tokenFor(gateway), json, tool, arguments),
         CALL_LIMIT_MILLIS);
+  }
+
+  /** The structured result of a call, or its refusal. */
+  public static JsonNode result(String tool, Map<String, String> arguments) throws IOException {
+    ControlAnswer answer = call(tool, arguments, true);
+    JsonNode json = Json.parse(answer.data().getBytes(UTF_8));
+    if (answer.ok()) {
+      return json;
+    }
+    JsonNode error = json.path("error");
+    throw new Refusal(
+        Problem.of(
+            error.path("code").asText(),
+            error.path("message").asText(),
+            error.path("remedy").asText()));
   }
 
   /** Opens a connection that carries MCP messages. The answer says whether it was accepted. */

@@ -1,6 +1,7 @@
 package dev.fleetbridge.cli;
 
 import dev.fleetbridge.cli.client.CallCommand;
+import dev.fleetbridge.cli.client.DrillCommand;
 import dev.fleetbridge.cli.client.StdioCommand;
 import dev.fleetbridge.cli.gate.GateCommand;
 import dev.fleetbridge.cli.nodes.DeviceCommand;
@@ -81,6 +82,7 @@ public final class Main {
     commands.put("approve", ApproveCommand.class);
     commands.put("deny", DenyCommand.class);
     commands.put("call", CallCommand.class);
+    commands.put("drill", DrillCommand.class);
     commands.put("stdio", StdioCommand.class);
     commands.put("trash", TrashCommand.class);
     commands.put("gate", GateCommand.class);

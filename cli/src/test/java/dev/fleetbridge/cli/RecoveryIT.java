@@ -4,17 +4,11 @@ import static dev.fleetbridge.cli.fixtures.Machine.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.cli.fixtures.Machine;
+import dev.fleetbridge.cli.fixtures.MockDevice;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.Relay;
 import dev.fleetbridge.cli.fixtures.TestFleet;
-import dev.fleetbridge.device.uplink.Dial;
-import dev.fleetbridge.device.uplink.Enrolling;
 import dev.fleetbridge.device.uplink.Identity;
-import dev.fleetbridge.protocol.Invite;
-import dev.fleetbridge.protocol.link.Frame;
-import dev.fleetbridge.protocol.link.Hello;
-import dev.fleetbridge.protocol.link.Offer;
-import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.Wire;
 import java.io.IOException;
@@ -123,37 +117,22 @@ class RecoveryIT {
       throws Exception {
     Machine.write(fleet.owner().home().resolve("gateway.yaml"), "calls:\n  reply_seconds: 3\n");
     RawMcp client = fleet.up().client(fleet.token("claude"));
-    Identity mock =
-        Enrolling.enrol(
-            Invite.decode(fleet.invite("mock")), null, new Home(fleet.machine("mock").home()));
+    Identity mock = MockDevice.enrol(fleet, "mock");
 
-    try (Wire silent = dial(mock, Link.PROTOCOL_VERSION).wire()) {
+    try (Wire silent = MockDevice.dial(mock, Link.PROTOCOL_VERSION).wire()) {
       var unanswered = client.callLater("read_file", "device", "mock", "path", "a");
       assertThat(silent.read().getCall().getTool()).isEqualTo("read_file");
       assertThat(client.call("read_file", "path", "notes.txt").text()).contains("notes of gateway");
       assertThat(unanswered.join().refusal()).startsWith("DEVICE_OFFLINE").contains("went silent");
       fleet.gateway().awaitLog("left a call unanswered");
     }
-    try (Wire broken = dial(mock, Link.PROTOCOL_VERSION).wire()) {
+    try (Wire broken = MockDevice.dial(mock, Link.PROTOCOL_VERSION).wire()) {
       broken.out().write(new byte[] {0x7f, 0, 0, 0});
       fleet.gateway().awaitLog("over the limit");
     }
 
-    assertThat(dial(mock, Link.PROTOCOL_VERSION + 1).answer().getGoodbye().getRemedy())
+    assertThat(MockDevice.dial(mock, Link.PROTOCOL_VERSION + 1).answer().getGoodbye().getRemedy())
         .isEqualTo("Upgrade Fleetbridge on the gateway.");
     assertThat(client.call("read_file", "path", "notes.txt").text()).contains("notes of gateway");
-  }
-
-  private static Dial dial(Identity device, int version) throws Exception {
-    var hello =
-        Hello.newBuilder()
-            .setProtocolVersion(version)
-            .setBootId("boot")
-            .setOffer(Offer.newBuilder().addTools("read_file"));
-    return Dial.open(
-        device.gateways().getFirst(),
-        null,
-        device.trust(),
-        Frame.newBuilder().setHello(hello).build());
   }
 }

@@ -95,7 +95,7 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     desk =
         new CallDesk(
             settings.name(), profile, capabilities, results, audit, settings.home().pauseMarker());
-    health = new HealthCheck(capabilities);
+    health = new HealthCheck(capabilities, Link.HEALTH_EVERY.minusSeconds(1));
     audit.note(AuditRecord.event("device_started", settings.name(), "version " + Version.CURRENT));
   }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * What one token may do.
  *
- * @param devices empty for every device, present and future
+ * @param devices the terms of a {@link Selector}; none for every device, present and future
  * @param toolsets empty for any toolset
  */
 public record Grant(Set<Scope> scopes, Set<String> devices, Set<Toolset> toolsets, Route route) {
@@ -20,8 +20,8 @@ public record Grant(Set<Scope> scopes, Set<String> devices, Set<Toolset> toolset
     FILES
   }
 
-  public boolean reaches(String device) {
-    return devices.isEmpty() || devices.contains(device);
+  public Selector selector() {
+    return devices.isEmpty() ? new Selector.Everything() : Selector.of(devices);
   }
 
   public boolean includes(Toolset toolset) {

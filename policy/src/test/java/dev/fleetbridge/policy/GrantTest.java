@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.tools.Toolset;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -32,7 +33,7 @@ class GrantTest {
 
   @Test
   void a_grant_reaches_only_the_devices_that_it_names() {
-    assertThat(NARROW.reaches("laptop")).isTrue();
-    assertThat(NARROW.reaches("local")).isFalse();
+    assertThat(NARROW.selector().matches("laptop", Map.of())).isTrue();
+    assertThat(NARROW.selector().matches("local", Map.of())).isFalse();
   }
 }

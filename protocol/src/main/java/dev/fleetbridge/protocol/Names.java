@@ -5,14 +5,21 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** How Java names are spelled for users, and which one a misspelling most likely meant. */
 public final class Names {
   private static final int MAX_QUOTED_CHARS = 80;
+  private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
 
   private Names() {}
+
+  /** Whether a word can name a device, token or label. It then needs no quoting anywhere. */
+  public static boolean isPlain(String name) {
+    return PLAIN.matcher(name).matches();
+  }
 
   public static String snakeCase(String camelCase) {
     var name = new StringBuilder();

@@ -1,10 +1,19 @@
 package dev.fleetbridge.protocol;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.fleetbridge.protocol.link.Failure;
 import dev.fleetbridge.protocol.link.Reply;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A failure the caller can act on: a stable code, what happened, and what to do next. */
 public record Problem(ErrorCode code, String message, String remedy) {
+
+  /** Codes keep their case in JSON, unlike other constants. */
+  @JsonValue
+  public Map<String, String> toJson() {
+    return new TreeMap<>(Map.of("code", code.name(), "message", message, "remedy", remedy));
+  }
 
   /** Reads a peer's code. One that this version does not know stays visible in the message. */
   public static Problem of(String code, String message, String remedy) {

@@ -32,7 +32,7 @@ public final class TokenCommand {
               names = "--devices",
               split = ",",
               paramLabel = "NAME",
-              description = "Default: every device.")
+              description = "Names, or labels such as os=linux,env=prod. Default: every device.")
           @Nullable List<String> devices,
       @Option(
               names = "--toolsets",

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class CallDesk {
   private static final Duration OVERDUE_CHECK = Duration.ofMillis(100);
 
+  /** A gateway stops waiting for the slowest of many devices, so a slow read is remembered too. */
+  private static final long SLOW_MICROS = 1_000_000;
+
   private final String device;
   private final Profile profile;
   private final Capabilities capabilities;
@@ -149,7 +152,7 @@ public final class CallDesk {
     // Both this and the overdue check hold the job, so a late result is always remembered.
     synchronized (job) {
       boolean late = overdue.remove(job.id());
-      ledger.finish(job, outcome, changes || late);
+      ledger.finish(job, outcome, changes || late || trail.micros() > SLOW_MICROS);
     }
     send(reply);
   }

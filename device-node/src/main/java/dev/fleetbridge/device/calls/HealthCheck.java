@@ -11,7 +11,6 @@ import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -20,7 +19,6 @@ import java.util.TreeMap;
  * because a wedged device can go on sending heartbeats.
  */
 public final class HealthCheck {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   /** Calls that change nothing, one for each kind of worker. */
   private static final Map<String, Map<String, String>> PROBES =
@@ -33,10 +31,12 @@ public final class HealthCheck {
           Map.of());
 
   private final Capabilities capabilities;
+  private final Duration patience;
   private final Map<String, Job> jobs = new TreeMap<>();
-  private final Map<String, ToolCall> calls = new HashMap<>();
+  private final Map<String, ToolCall> calls = new TreeMap<>();
 
-  public HealthCheck(Capabilities capabilities) {
+  public HealthCheck(Capabilities capabilities, Duration patience) {
+    this.patience = patience;
     this.capabilities = capabilities;
     for (String tool : capabilities.offeredTools()) {
       if (PROBES.containsKey(tool)) {
@@ -72,7 +72,7 @@ public final class HealthCheck {
         Call.newBuilder()
             .setId(Handles.create("health"))
             .setCallerId("health check")
-            .setReplyWithinMillis((int) PATIENCE.toMillis() - 1000);
+            .setReplyWithinMillis((int) patience.toMillis());
     var job = new Job(probe.build(), Effect.READS, Profile.STRICT, _ -> {});
     jobs.put(tool, job);
     capabilities.submit(capabilities.offered(tool), call, job);

@@ -15,7 +15,11 @@ sealed interface Outcome {
 
   default Reply toReply(Call call) {
     return switch (this) {
-      case Done(ToolResult result) -> Replies.of(call.getId(), result, call.getStructured());
+      case Done(ToolResult result) ->
+          Replies.of(
+              call.getId(),
+              call.getOneOfMany() ? result.comparable() : result,
+              call.getStructured());
       case Failed(Problem problem, List<String> risks) ->
           Reply.newBuilder()
               .setId(call.getId())

@@ -8,6 +8,7 @@ import dev.fleetbridge.gateway.sharding.Presence;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.policy.Verdict;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Handles;
@@ -19,6 +20,9 @@ import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,9 +34,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
   private static final int MAX_NAMES_SHOWN = 20;
 
   public List<Device> devices() {
-    return fleet.devices().stream()
-        .filter(device -> caller.grant().reaches(device.name()))
-        .toList();
+    return fleet.devices().stream().filter(caller::reaches).toList();
   }
 
   public List<ToolSpec> tools() {
@@ -50,13 +52,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
 
   /** Validates a call and picks its device, or refuses. */
   public Action resolve(String name, ObjectNode given) {
-    ToolSpec tool =
-        ToolCatalog.find(name)
-            .orElseThrow(() -> unknownTool(name, tools().stream().map(ToolSpec::name).toList()));
-    Optional<Problem> objection = objection(tool);
-    if (objection.isPresent()) {
-      throw new Refusal(objection.get());
-    }
+    ToolSpec tool = usable(name);
     if (tool.onGateway()) {
       return new Action(caller.token(), tool, tool.bind(given), given, null);
     }
@@ -68,6 +64,48 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
             .map(chosen -> checked(chosen, tool))
             .orElseGet(() -> byDefault(tool));
     return new Action(caller.token(), tool, call, arguments, device);
+  }
+
+  /** Validates a call on several devices. Each passes or fails the grant by itself. */
+  Spread spread(String name, ObjectNode given, Selector selector) {
+    ToolSpec tool = usable(name);
+    ObjectNode arguments =
+        tool.onGateway() ? given : Json.object().<ObjectNode>setAll(given).without(DEVICE);
+    ToolCall call = tool.bind(arguments);
+    Collection<String> names =
+        selector instanceof Selector.Named(var named)
+            ? named
+            : devices().stream()
+                .filter(device -> selector.matches(device.name(), device.terms().labels()))
+                .map(Device::name)
+                .toList();
+    if (names.isEmpty()) {
+      throw new Refusal(
+          ErrorCode.UNKNOWN_DEVICE,
+          "No device that you may use matches the selector.",
+          "list_devices shows each one's labels.");
+    }
+    var actions = new ArrayList<Action>();
+    var refused = new LinkedHashMap<String, Problem>();
+    for (String device : names) {
+      try {
+        actions.add(new Action(caller.token(), tool, call, arguments, checked(device, tool)));
+      } catch (Refusal refusal) {
+        refused.put(device, refusal.problem());
+      }
+    }
+    return new Spread(tool, actions, refused);
+  }
+
+  private ToolSpec usable(String name) {
+    ToolSpec tool =
+        ToolCatalog.find(name)
+            .orElseThrow(() -> unknownTool(name, tools().stream().map(ToolSpec::name).toList()));
+    Optional<Problem> objection = objection(tool);
+    if (objection.isPresent()) {
+      throw new Refusal(objection.get());
+    }
+    return tool;
   }
 
   public static Refusal unknownTool(String name, List<String> listed) {
@@ -111,24 +149,17 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
   /** The device that the caller named, or else the one that made a handle among the arguments. */
   private Optional<String> namedIn(@Nullable JsonNode named, ToolSpec tool, ObjectNode arguments) {
     if (named != null && !named.isNull()) {
-      if (!named.isTextual()) {
-        throw new Refusal(
-            ErrorCode.INVALID_ARGUMENT, "'device' must be a string.", choices(devices()));
-      }
-      return Optional.of(named.textValue());
+      return Optional.of(named.asText());
     }
     return tool.argumentsWith(Role.Kind.HANDLE).stream()
         .flatMap(field -> Handles.deviceOf(arguments.path(field.name()).asText()).stream())
-        .filter(name -> caller.grant().reaches(name) && fleet.device(name).isPresent())
+        .filter(name -> fleet.device(name).filter(caller::reaches).isPresent())
         .findFirst();
   }
 
   private Device checked(String name, ToolSpec tool) {
     Device device =
-        fleet
-            .device(name)
-            .filter(_ -> caller.grant().reaches(name))
-            .orElseThrow(() -> unknownDevice(name));
+        fleet.device(name).filter(caller::reaches).orElseThrow(() -> unknownDevice(name));
     if (device.revoked()) {
       throw new Refusal(
           ErrorCode.DEVICE_REVOKED, "The owner has revoked " + name + ".", choices(devices()));
@@ -143,16 +174,14 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
       throw new Refusal(Presence.offline(name));
     }
     if (!device.offers(tool)) {
-      throw disabled("The policy of %s does not enable %s.".formatted(name, tool.name()));
+      throw disabled("%s does not enable %s.".formatted(name, tool.name()));
     }
     return device;
   }
 
   private Device byDefault(ToolSpec tool) {
     Optional<Device> local =
-        fleet
-            .device(Device.LOCAL)
-            .filter(device -> caller.grant().reaches(device.name()) && device.offers(tool));
+        fleet.device(Device.LOCAL).filter(device -> caller.reaches(device) && device.offers(tool));
     if (local.isPresent()) {
       return local.get();
     }
@@ -177,14 +206,21 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
   }
 
   private Refusal unknownDevice(String name) {
-    List<Device> devices = devices();
     return new Refusal(
         ErrorCode.UNKNOWN_DEVICE,
         "You may use no device named "
             + Names.quote(name)
             + "."
-            + Names.suggest(name, devices.stream().map(Device::name).toList()),
-        choices(devices));
+            + Names.suggest(name, firstDevices().stream().map(Device::name).toList()),
+        choices(firstDevices()));
+  }
+
+  /**
+   * Enough to give advice from. A list of thousands of wrong names must not scan the fleet for
+   * each.
+   */
+  private List<Device> firstDevices() {
+    return fleet.devices().stream().filter(caller::reaches).limit(MAX_NAMES_SHOWN + 1L).toList();
   }
 
   private static String choices(List<Device> devices) {

@@ -27,7 +27,10 @@ public record Action(
 
   /** Equal for two calls only if caller, device, tool and every argument, defaults too, are. */
   public String fingerprint() {
-    return Sha256.hex(
-        Json.bytes(List.of(caller.id(), target().name(), target().keyPin(), tool.name(), call)));
+    return fingerprintOn(List.of(target().name() + " " + target().keyPin()));
+  }
+
+  String fingerprintOn(List<String> targets) {
+    return Sha256.hex(Json.bytes(List.of(caller.id(), targets, tool.name(), call)));
   }
 }

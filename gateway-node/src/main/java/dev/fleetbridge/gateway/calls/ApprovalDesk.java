@@ -1,9 +1,12 @@
 package dev.fleetbridge.gateway.calls;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approval;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
@@ -18,13 +21,19 @@ import dev.fleetbridge.protocol.tools.policy.ExplainRisk.Decision;
 import dev.fleetbridge.protocol.tools.policy.RequestApproval;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
-/** The caller's side of approvals. The device says when one is needed; this files the request. */
+/** The caller's side of approvals. A device says when one is needed; this files the request. */
 record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Executor storeWork) {
+  private static final String SEVERAL_DEVICES = "several_devices";
+  private static final Duration SPREAD_ADVICE_LIMIT = Duration.ofSeconds(3);
+  private static final int MAX_REASONS = 10;
 
   /** Spends the owner's approval of exactly this action, if there is one. It blocks. */
   Optional<Approvals.Spent> spend(Action action) {
@@ -37,16 +46,35 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
     if (!failure.getCode().equals(ErrorCode.APPROVAL_REQUIRED.name())) {
       return CompletableFuture.completedFuture(reply);
     }
+    Approvals.Item item =
+        itemOf(
+            action.fingerprint(),
+            action.target().name(),
+            action,
+            failure.getRisksList(),
+            failure.getMessage());
     return CompletableFuture.supplyAsync(
-        () -> {
-          Approval approval =
-              file(
-                  action.caller(),
-                  "",
-                  List.of(itemOf(action, failure.getRisksList(), failure.getMessage())));
-          return problemFor(approval, failure.getMessage()).toReply(reply.getId());
-        },
-        storeWork);
+        () -> ask(action.caller(), item).toReply(reply.getId()), storeWork);
+  }
+
+  /**
+   * Spends the approval that a call on several devices needs, or else files the request and fails.
+   */
+  CompletableFuture<Optional<Approvals.Spent>> clear(Spread spread) {
+    if (!spread.needsApproval(dispatch.profile())) {
+      return CompletableFuture.completedFuture(Optional.empty());
+    }
+    return CompletableFuture.supplyAsync(() -> approvals.spend(spread.fingerprint()), storeWork)
+        .thenCompose(
+            spent ->
+                spent.isPresent()
+                    ? CompletableFuture.completedFuture(spent)
+                    : assess(spread)
+                        .thenApplyAsync(
+                            item -> {
+                              throw new Refusal(ask(spread.actions().getFirst().caller(), item));
+                            },
+                            storeWork));
   }
 
   /**
@@ -55,31 +83,107 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
   CompletableFuture<RequestApproval.Result> request(RequestApproval request, Access access) {
     Token caller = access.caller().token();
     var anyToolset = new Access(access.fleet(), Caller.withAllToolsets(caller), access.profile());
-    List<Action> actions =
-        request.all().stream()
-            .map(call -> anyToolset.resolve(call.tool(), call.arguments()))
-            .filter(action -> action.device() != null)
-            .toList();
-    List<CompletableFuture<Optional<Approvals.Item>>> assessed =
-        actions.stream().map(this::assess).toList();
-    return CompletableFuture.allOf(assessed.toArray(CompletableFuture[]::new))
+    var assessed = request.all().stream().flatMap(call -> assess(call, anyToolset)).toList();
+    return allOf(assessed)
         .thenApplyAsync(
-            _ -> {
-              List<Approvals.Item> risky =
-                  assessed.stream().map(CompletableFuture::join).flatMap(Optional::stream).toList();
+            items -> {
+              List<Approvals.Item> risky = items.stream().flatMap(Optional::stream).toList();
               if (risky.isEmpty()) {
                 return new RequestApproval.Result(null, 0, null);
               }
               Approval approval = file(caller, request.reason(), risky);
               if (approval.state() == Approval.State.DENIED) {
-                throw new Refusal(problemFor(approval, ""));
+                throw new Refusal(denied(approval));
               }
               return new RequestApproval.Result(approval.id(), risky.size(), approval.expiresAt());
             },
             storeWork);
   }
 
+  private Stream<CompletableFuture<Optional<Approvals.Item>>> assess(
+      RequestApproval.Action call, Access access) {
+    Optional<Spread> spread =
+        Selector.ofSeveral(call.arguments().path("device"))
+            .map(several -> access.spread(call.tool(), call.arguments(), several));
+    if (spread.isPresent() && spread.get().needsApproval(dispatch.profile())) {
+      return Stream.of(assess(spread.get()).thenApply(Optional::of));
+    }
+    List<Action> actions =
+        spread
+            .map(Spread::actions)
+            .orElseGet(() -> List.of(access.resolve(call.tool(), call.arguments())));
+    return actions.stream()
+        .filter(action -> action.device() != null && action.tool().effect().changes())
+        .map(this::assess);
+  }
+
   private CompletableFuture<Optional<Approvals.Item>> assess(Action action) {
+    return adviceOn(action)
+        .thenApply(
+            advice ->
+                switch (advice.decision()) {
+                  case ALLOWED -> Optional.empty();
+                  case NEEDS_APPROVAL ->
+                      Optional.of(
+                          itemOf(
+                              action.fingerprint(),
+                              action.target().name(),
+                              action,
+                              advice.risks(),
+                              advice.reason()));
+                  case BLOCKED ->
+                      throw new Refusal(
+                          ErrorCode.POLICY_DENIED,
+                          "No approval can allow this "
+                              + action.tool().name()
+                              + " call. "
+                              + advice.reason(),
+                          "Leave it out of the request.");
+                });
+  }
+
+  /**
+   * One request covers what each device would ask. One that cannot say now asks for itself later.
+   */
+  private CompletableFuture<Approvals.Item> assess(Spread spread) {
+    var unknown = new ExplainRisk.Result(Decision.BLOCKED, List.of(), "");
+    var asked =
+        spread.actions().stream()
+            .map(
+                action ->
+                    adviceOn(action)
+                        .exceptionally(_ -> unknown)
+                        .completeOnTimeout(
+                            unknown, SPREAD_ADVICE_LIMIT.toMillis(), TimeUnit.MILLISECONDS))
+            .toList();
+    return allOf(asked)
+        .thenApply(
+            advice -> {
+              List<ExplainRisk.Result> risky =
+                  advice.stream().filter(one -> one.decision() == Decision.NEEDS_APPROVAL).toList();
+              List<String> risks =
+                  Stream.concat(
+                          Stream.of(SEVERAL_DEVICES),
+                          risky.stream().flatMap(one -> one.risks().stream()))
+                      .distinct()
+                      .toList();
+              String why =
+                  Stream.concat(
+                          Stream.of("It changes " + spread.actions().size() + " devices at once."),
+                          risky.stream().map(ExplainRisk.Result::reason))
+                      .distinct()
+                      .limit(MAX_REASONS)
+                      .collect(joining(" "));
+              return itemOf(
+                  spread.fingerprint(),
+                  spread.deviceNames(),
+                  spread.actions().getFirst(),
+                  risks,
+                  why);
+            });
+  }
+
+  private CompletableFuture<ExplainRisk.Result> adviceOn(Action action) {
     var question = new ExplainRisk(action.tool().name(), action.arguments(), null);
     var asking =
         new Action(
@@ -90,7 +194,12 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
             action.device());
     var attempt =
         new Dispatch.Attempt(
-            Handles.create(action.target().name()), asking, true, _ -> {}, System.nanoTime());
+            Handles.create(action.target().name()),
+            asking,
+            true,
+            false,
+            _ -> {},
+            System.nanoTime());
     return dispatch
         .send(attempt, List.of())
         .thenApply(
@@ -98,21 +207,20 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
               if (reply.hasFailure()) {
                 throw new Refusal(Problem.of(reply.getFailure()));
               }
-              var advice =
-                  Shapes.read(ExplainRisk.Result.class, Json.parse(reply.getBody().toByteArray()));
-              if (advice.decision() == Decision.BLOCKED) {
-                throw new Refusal(
-                    ErrorCode.POLICY_DENIED,
-                    "No approval can allow this "
-                        + action.tool().name()
-                        + " call. "
-                        + advice.reason(),
-                    "Leave it out of the request.");
-              }
-              return advice.decision() == Decision.ALLOWED
-                  ? Optional.empty()
-                  : Optional.of(itemOf(action, advice.risks(), advice.reason()));
+              return Shapes.read(
+                  ExplainRisk.Result.class, Json.parse(reply.getBody().toByteArray()));
             });
+  }
+
+  private Problem ask(Token caller, Approvals.Item item) {
+    Approval approval = file(caller, "", List.of(item));
+    return approval.state() == Approval.State.DENIED
+        ? denied(approval)
+        : new Problem(
+            ErrorCode.APPROVAL_REQUIRED,
+            "%s Nothing ran. Approval id: %s".formatted(item.shown().why(), approval.id()),
+            "Ask the owner to run `fleetbridge approve %s` on the gateway within %d minutes, then repeat exactly this call."
+                .formatted(approval.id(), Approvals.LIFETIME.toMinutes()));
   }
 
   private Approval file(Token caller, String reason, List<Approvals.Item> items) {
@@ -125,27 +233,23 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
     return approval;
   }
 
-  private static Approvals.Item itemOf(Action action, List<String> risks, String why) {
-    var shown =
+  private static Approvals.Item itemOf(
+      String fingerprint, String where, Action action, List<String> risks, String why) {
+    return new Approvals.Item(
+        fingerprint,
         new Approval.Shown(
-            action.target().name(),
-            action.tool().name(),
-            (ObjectNode) Json.tree(action.call()),
-            risks,
-            why);
-    return new Approvals.Item(action.fingerprint(), shown);
+            where, action.tool().name(), (ObjectNode) Json.tree(action.call()), risks, why));
   }
 
-  private static Problem problemFor(Approval approval, String why) {
-    return approval.state() == Approval.State.DENIED
-        ? new Problem(
-            ErrorCode.APPROVAL_DENIED,
-            "The owner denied this call (approval " + approval.id() + "). Nothing ran.",
-            "Do not try to reach the same end another way. Ask the user what they want.")
-        : new Problem(
-            ErrorCode.APPROVAL_REQUIRED,
-            "%s Nothing ran. Approval id: %s".formatted(why, approval.id()),
-            "Ask the owner to run `fleetbridge approve %s` on the gateway within %d minutes, then repeat exactly this call."
-                .formatted(approval.id(), Approvals.LIFETIME.toMinutes()));
+  private static Problem denied(Approval approval) {
+    return new Problem(
+        ErrorCode.APPROVAL_DENIED,
+        "The owner denied this call (approval " + approval.id() + "). Nothing ran.",
+        "Do not try to reach the same end another way. Ask the user what they want.");
+  }
+
+  private static <T> CompletableFuture<List<T>> allOf(List<CompletableFuture<T>> parts) {
+    return CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new))
+        .thenApply(_ -> parts.stream().map(CompletableFuture::join).toList());
   }
 }

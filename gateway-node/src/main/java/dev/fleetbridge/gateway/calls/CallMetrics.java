@@ -1,8 +1,6 @@
 package dev.fleetbridge.gateway.calls;
 
 import dev.fleetbridge.gateway.store.Token;
-import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.policy.RuntimeMetrics;
 import dev.fleetbridge.runtime.audit.AuditedCall;
 import java.time.Instant;
@@ -37,15 +35,13 @@ final class CallMetrics {
     private final Deque<RuntimeMetrics.RecentCall> recent = new ArrayDeque<>();
     private int open;
 
-    /** Refuses past the limit, so that one caller cannot fill the gateway. */
-    synchronized void open(int limit) {
+    /** False past the limit, so that one caller cannot fill the gateway. */
+    synchronized boolean open(int limit) {
       if (open >= limit) {
-        throw new Refusal(
-            ErrorCode.BUSY,
-            "This token has " + limit + " calls open, so nothing ran.",
-            "Wait for an earlier call to finish, then try again.");
+        return false;
       }
       open++;
+      return true;
     }
 
     synchronized void close(String tool, String outcome, long micros) {

@@ -1,16 +1,15 @@
 package dev.fleetbridge.gateway.calls;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approvals;
-import dev.fleetbridge.gateway.sharding.Presence;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Handles;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Reply;
@@ -23,12 +22,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Takes a call from any interface through grant, approval and audit to where it runs. */
 public final class CallPipeline {
-  static final int MAX_OPEN_PER_CALLER = 512;
+  static final int MAX_OPEN_PER_CALLER = 1024;
 
   private static final int STORE_THREADS = 2;
   private static final int STORE_QUEUE = 4096;
@@ -60,34 +58,21 @@ public final class CallPipeline {
       ObjectNode arguments,
       boolean structured,
       Consumer<String> progress) {
-    Action action;
     try {
-      action = accessOf(caller).resolve(tool, arguments);
-      metrics.of(caller.token()).open(MAX_OPEN_PER_CALLER);
+      Access access = accessOf(caller);
+      Optional<Selector> several = Selector.ofSeveral(arguments.path("device"));
+      if (several.isPresent()) {
+        return fanOut(caller, access.spread(tool, arguments, several.get()), structured, progress);
+      }
+      Action action = access.resolve(tool, arguments);
+      return start(
+          caller,
+          new Dispatch.Attempt(
+              idFor(action), action, structured, false, progress, System.nanoTime()),
+          Optional.empty());
     } catch (RuntimeException refused) {
       return refuse(caller.token(), tool, arguments, Failures.problemOf(refused));
     }
-    String device = action.device() == null ? null : action.device().name();
-    String id = Handles.create(requireNonNullElse(device, GATEWAY));
-    var trail = AuditedCall.of(audit, id, caller.token().name(), device, tool, action.call());
-    var attempt = new Dispatch.Attempt(id, action, structured, progress, trail.startNanos());
-    var started = new AtomicBoolean();
-    var cancelled = new CompletableFuture<Void>();
-    CompletableFuture<Reply> outcome =
-        action.tool().effect().changes()
-            ? change(caller, attempt, trail, started, cancelled)
-            : run(caller, attempt, List.of(), cancelled);
-    CompletableFuture<Reply> reply =
-        outcome.handle(
-            (answer, failure) -> {
-              Reply sent =
-                  trail.finished(
-                      failure == null ? answer : Failures.problemOf(failure).toReply(id),
-                      started.get());
-              metrics.of(caller.token()).close(tool, AuditedCall.outcomeOf(sent), trail.micros());
-              return sent;
-            });
-    return new OpenCall(reply, () -> cancelled.complete(null));
   }
 
   /** Audits and answers a request that got no further. Its arguments are unchecked, so left out. */
@@ -104,68 +89,164 @@ public final class CallPipeline {
             .finished(problem.toReply(id), false));
   }
 
-  /** A change is checked against the store itself, and is on record before it leaves. */
-  private CompletableFuture<Reply> change(
-      Caller caller,
-      Dispatch.Attempt attempt,
-      AuditedCall trail,
-      AtomicBoolean started,
-      CompletableFuture<Void> cancelled) {
+  /** Each device's part is a call of its own, with its own id, checks and audit records. */
+  private OpenCall fanOut(
+      Caller caller, Spread spread, boolean structured, Consumer<String> progress) {
+    String id = Handles.create(GATEWAY);
+    long startNanos = System.nanoTime();
+    List<Dispatch.Attempt> attempts =
+        spread.actions().stream()
+            .map(
+                action ->
+                    new Dispatch.Attempt(
+                        idFor(action),
+                        action,
+                        structured,
+                        true,
+                        message -> progress.accept(action.target().name() + ": " + message),
+                        startNanos))
+            .toList();
+    var cancelled = new CompletableFuture<Void>();
+    CompletableFuture<Reply> reply =
+        approvals
+            .clear(spread)
+            .thenCompose(
+                spent -> {
+                  var fanOut = new FanOut(attempts, attempt -> start(caller, attempt, spent));
+                  var _ = cancelled.thenRun(fanOut::cancel);
+                  return fanOut.start();
+                })
+            .thenApply(
+                byDevice -> {
+                  spread
+                      .refused()
+                      .forEach(
+                          (device, problem) ->
+                              byDevice.put(
+                                  device,
+                                  refuse(
+                                          caller.token(),
+                                          spread.tool().name(),
+                                          Json.object().put("device", device),
+                                          problem)
+                                      .reply()
+                                      .join()));
+                  return Grouping.of(id, byDevice, structured);
+                })
+            .exceptionallyCompose(
+                failure ->
+                    refuse(
+                            caller.token(),
+                            spread.tool().name(),
+                            Json.object(),
+                            Failures.problemOf(failure))
+                        .reply());
+    return new OpenCall(reply, () -> cancelled.complete(null));
+  }
+
+  private OpenCall start(
+      Caller caller, Dispatch.Attempt attempt, Optional<Approvals.Spent> approved) {
     Action action = attempt.action();
-    return CompletableFuture.completedFuture(action)
-        .thenApplyAsync(this::authorise, storeWork)
-        .thenCompose(
-            spent ->
-                trail
-                    .started(spent.map(approval -> "approval " + approval.id()).orElse(null))
-                    .thenCompose(
-                        _ -> {
-                          started.set(true);
-                          return run(
-                              caller,
-                              attempt,
-                              spent.map(Approvals.Spent::risks).orElse(List.of()),
-                              cancelled);
-                        }))
-        .thenCompose(reply -> approvals.collectIfAsked(action, reply));
+    String device = action.device() == null ? null : action.device().name();
+    var trail =
+        AuditedCall.of(
+            audit,
+            attempt.id(),
+            caller.token().name(),
+            device,
+            action.tool().name(),
+            action.call());
+    CallMetrics.OfCaller counts = metrics.of(caller.token());
+    if (!counts.open(MAX_OPEN_PER_CALLER)) {
+      var busy =
+          new Problem(
+              ErrorCode.BUSY,
+              "This token has " + MAX_OPEN_PER_CALLER + " calls open, so nothing ran.",
+              "Wait for an earlier call to finish, then try again.");
+      return OpenCall.answered(trail.finished(busy.toReply(attempt.id()), false));
+    }
+    var passage = new Passage(caller, attempt, trail);
+    CompletableFuture<Reply> outcome =
+        action.tool().effect().changes() ? passage.change(approved) : passage.run(List.of());
+    CompletableFuture<Reply> reply =
+        outcome.handle(
+            (answer, failure) -> {
+              Reply sent =
+                  trail.finished(
+                      failure == null ? answer : Failures.problemOf(failure).toReply(attempt.id()),
+                      passage.startIsOnRecord);
+              counts.close(action.tool().name(), AuditedCall.outcomeOf(sent), trail.micros());
+              return sent;
+            });
+    return new OpenCall(reply, () -> passage.cancelled.complete(null));
   }
 
-  private Optional<Approvals.Spent> authorise(Action action) {
-    Fleet fleet = directory.confirmed();
-    Device device = action.device();
-    if (!fleet.honours(action.caller())
-        || (device != null && fleet.deviceWithKey(device.keyPin()).isEmpty())) {
-      throw new Refusal(
-          ErrorCode.UNAUTHORIZED,
-          "The token or the device was revoked just now, so nothing ran.",
-          "Ask the owner.");
-    }
-    if (device != null && !dispatch.router().presence().isOnline(device.name())) {
-      throw new Refusal(Presence.offline(device.name()));
-    }
-    return device == null ? Optional.empty() : approvals.spend(action);
+  private static String idFor(Action action) {
+    return Handles.create(action.device() == null ? GATEWAY : action.device().name());
   }
 
-  private CompletableFuture<Reply> run(
-      Caller caller,
-      Dispatch.Attempt attempt,
-      List<String> approvedRisks,
-      CompletableFuture<Void> cancelled) {
-    Device device = attempt.action().device();
-    if (device == null) {
-      return CompletableFuture.completedFuture(caller)
-          .thenCompose(_ -> gatewayTools.answer(attempt.action().call(), accessOf(caller)))
-          .thenApply(result -> Replies.of(attempt.id(), result, attempt.structured()));
+  /** One call's way from here to its device. */
+  private final class Passage {
+    final Caller caller;
+    final Dispatch.Attempt attempt;
+    final AuditedCall trail;
+    final CompletableFuture<Void> cancelled = new CompletableFuture<>();
+    volatile boolean startIsOnRecord;
+
+    Passage(Caller caller, Dispatch.Attempt attempt, AuditedCall trail) {
+      this.caller = caller;
+      this.attempt = attempt;
+      this.trail = trail;
     }
-    if (cancelled.isDone()) {
-      return CompletableFuture.failedFuture(
-          new Refusal(
-              ErrorCode.CANCELLED,
-              "The call was cancelled before it was sent.",
-              "Call again if it is still wanted."));
+
+    /** A change is checked against the store itself, and is on record before it leaves. */
+    CompletableFuture<Reply> change(Optional<Approvals.Spent> approved) {
+      return CompletableFuture.completedFuture(approved)
+          .thenApplyAsync(this::authorise, storeWork)
+          .thenCompose(
+              spent ->
+                  trail
+                      .started(spent.map(approval -> "approval " + approval.id()).orElse(null))
+                      .thenCompose(
+                          _ -> {
+                            startIsOnRecord = true;
+                            return run(spent.map(Approvals.Spent::risks).orElse(List.of()));
+                          }))
+          .thenCompose(reply -> approvals.collectIfAsked(attempt.action(), reply));
     }
-    CompletableFuture<Reply> reply = dispatch.send(attempt, approvedRisks);
-    var _ = cancelled.thenRun(() -> dispatch.router().cancel(device.name(), attempt.id()));
-    return reply;
+
+    private Optional<Approvals.Spent> authorise(Optional<Approvals.Spent> approved) {
+      Fleet fleet = directory.confirmed();
+      Device device = attempt.action().device();
+      if (!fleet.honours(caller.token())
+          || (device != null && fleet.deviceWithKey(device.keyPin()).isEmpty())) {
+        throw new Refusal(
+            ErrorCode.UNAUTHORIZED,
+            "The token or the device was revoked just now, so nothing ran.",
+            "Ask the owner.");
+      }
+      // An approval is not wasted on a device that is known to be away.
+      boolean reachable = device != null && dispatch.router().presence().isOnline(device.name());
+      return approved.isPresent() || !reachable ? approved : approvals.spend(attempt.action());
+    }
+
+    CompletableFuture<Reply> run(List<String> approvedRisks) {
+      Device device = attempt.action().device();
+      if (device == null) {
+        return CompletableFuture.completedFuture(caller)
+            .thenCompose(_ -> gatewayTools.answer(attempt.action().call(), accessOf(caller)))
+            .thenApply(result -> Replies.of(attempt.id(), result, attempt.structured()));
+      }
+      if (cancelled.isDone()) {
+        return CompletableFuture.failedFuture(
+            new Refusal(
+                ErrorCode.CANCELLED,
+                "The call was cancelled before it was sent.",
+                "Call again if it is still wanted."));
+      }
+      CompletableFuture<Reply> reply = dispatch.send(attempt, approvedRisks);
+      var _ = cancelled.thenRun(() -> dispatch.router().cancel(device.name(), attempt.id()));
+      return reply;
+    }
   }
 }

@@ -19,7 +19,12 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
 
   /** One attempt at an action, from when it arrived. */
   public record Attempt(
-      String id, Action action, boolean structured, Consumer<String> progress, long startNanos) {}
+      String id,
+      Action action,
+      boolean structured,
+      boolean oneOfMany,
+      Consumer<String> progress,
+      long startNanos) {}
 
   public CompletableFuture<Reply> send(Attempt attempt, List<String> approvedRisks) {
     Action action = attempt.action();
@@ -36,6 +41,7 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
             .setReplyWithinMillis(
                 (int) Math.max(0, (deadline - travel - System.nanoTime()) / 1_000_000))
             .setStructured(attempt.structured())
+            .setOneOfMany(attempt.oneOfMany())
             .setProfile(Names.of(profile))
             .addAllApprovedRisks(approvedRisks)
             .build();

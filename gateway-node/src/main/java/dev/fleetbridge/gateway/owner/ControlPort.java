@@ -31,6 +31,7 @@ import java.net.Socket;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The loopback port for this machine's command line. Being able to connect earns nothing. */
 public final class ControlPort implements AutoCloseable {
@@ -71,17 +72,23 @@ public final class ControlPort implements AutoCloseable {
 
   private void serve(Socket socket) {
     Future<?> deadline = Wire.closeAfter(socket, REQUEST_LIMIT);
-    boolean json = false;
+    var json = new AtomicBoolean();
     try {
       socket.setTcpNoDelay(true);
       var in = new BufferedInputStream(socket.getInputStream());
       try {
-        ControlRequest request = ControlRequest.read(in, this::admit);
+        ControlRequest request =
+            ControlRequest.read(
+                in,
+                opening -> {
+                  json.set(opening.json());
+                  admit(opening.kind(), opening.credential());
+                });
         deadline.cancel(false);
-        json = request.json();
+
         answer(request, in, socket.getOutputStream());
       } catch (RuntimeException failure) {
-        ControlAnswer.of(Failures.problemOf(failure), json).write(socket.getOutputStream());
+        ControlAnswer.of(Failures.problemOf(failure), json.get()).write(socket.getOutputStream());
         // Closing with input unread would reset the connection and lose the answer.
         socket.shutdownOutput();
         in.transferTo(OutputStream.nullOutputStream());

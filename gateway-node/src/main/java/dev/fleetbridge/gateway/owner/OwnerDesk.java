@@ -16,6 +16,7 @@ import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Tokens;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Invite;
 import dev.fleetbridge.protocol.Names;
@@ -34,8 +35,8 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the owner's commands on the store, inside a running gateway or without one. */
@@ -46,7 +47,6 @@ public record OwnerDesk(
     AuditLog audit,
     Standing standing,
     InstantSource clock) {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
 
   /** Serves one command while no gateway runs, so that a revocation never has to wait for one. */
   public static ControlAnswer answerWhileStopped(Home home, ControlRequest request)
@@ -97,11 +97,12 @@ public record OwnerDesk(
 
   private ControlAnswer createToken(String name, Grant grant) {
     checkName(name, "token", Token.BUILT_IN.name());
+    Set<String> named = grant.selector() instanceof Selector.Named(var names) ? names : Set.of();
     recordFirst("token_created", null, name + " " + Store.toColumn(grant));
     String secret = new Tokens(store).create(name, grant, clock.instant());
     Fleet fleet = directory.confirmed();
     String unknown =
-        grant.devices().stream()
+        named.stream()
             .filter(device -> !device.equals(Device.LOCAL) && fleet.device(device).isEmpty())
             .collect(joining(", "));
     return new ControlAnswer(
@@ -232,7 +233,7 @@ public record OwnerDesk(
   }
 
   private static void checkName(String name, String kind, String reserved) {
-    if (!NAME.matcher(name).matches() || name.equalsIgnoreCase(reserved)) {
+    if (!Names.isPlain(name) || name.equalsIgnoreCase(reserved)) {
       throw new Refusal(
           ErrorCode.INVALID_ARGUMENT,
           Names.quote(name) + " cannot name a " + kind + ".",

@@ -2,7 +2,6 @@ package dev.fleetbridge.runtime.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import java.io.BufferedOutputStream;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 
 /** What a command prints, and whether it succeeded. */
 public record ControlAnswer(boolean ok, String data, String guidance) {
@@ -21,13 +21,8 @@ public record ControlAnswer(boolean ok, String data, String guidance) {
   }
 
   public static ControlAnswer of(Problem problem, boolean json) {
-    ObjectNode error = Json.object();
-    error
-        .putObject("error")
-        .put("code", problem.code().name())
-        .put("message", problem.message())
-        .put("remedy", problem.remedy());
-    return new ControlAnswer(false, json ? error.toString() : "", problem.render());
+    return new ControlAnswer(
+        false, json ? Json.tree(Map.of("error", problem)).toString() : "", problem.render());
   }
 
   public void write(OutputStream socket) throws IOException {

@@ -16,7 +16,7 @@ import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * What opens a control connection. It is plain counted strings, so that a short-lived command loads
@@ -52,7 +52,7 @@ public record ControlRequest(
   }
 
   /** Reads a request. The gate sees the credential first, so a stranger cannot send bulk. */
-  public static ControlRequest read(InputStream socket, BiConsumer<Kind, String> gate)
+  public static ControlRequest read(InputStream socket, Consumer<ControlRequest> gate)
       throws IOException {
     var in = new DataInputStream(socket);
     Kind kind =
@@ -64,7 +64,7 @@ public record ControlRequest(
         };
     String credential = readText(in, MAX_WORD_BYTES);
     boolean json = in.readBoolean();
-    gate.accept(kind, credential);
+    gate.accept(new ControlRequest(kind, credential, json, "", Map.of()));
     String name = readText(in, MAX_WORD_BYTES);
     var arguments = new LinkedHashMap<String, String>();
     int bytesLeft = Limits.MESSAGE_BYTES;

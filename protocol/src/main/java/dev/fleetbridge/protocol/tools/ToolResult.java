@@ -8,6 +8,11 @@ public interface ToolResult {
   /** The reply for a model: one line of facts, then the payload, unescaped. */
   String render();
 
+  /** This result without what differs from run to run, so that equal ones can be grouped. */
+  default ToolResult comparable() {
+    return this;
+  }
+
   /** Pictures that go with the reply as MCP image content. */
   default List<Attachment> images() {
     return List.of();
