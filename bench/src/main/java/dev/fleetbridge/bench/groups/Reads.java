@@ -1,0 +1,99 @@
+package dev.fleetbridge.bench.groups;
+
+import dev.fleetbridge.bench.client.Call;
+import dev.fleetbridge.bench.client.Endpoint;
+import dev.fleetbridge.bench.inputs.Texts;
+import dev.fleetbridge.bench.measuring.Contest;
+import dev.fleetbridge.bench.measuring.Row;
+import dev.fleetbridge.bench.measuring.Side;
+import dev.fleetbridge.bench.measuring.Unit;
+import dev.fleetbridge.bench.systems.Fleet;
+import dev.fleetbridge.bench.systems.Lab;
+import dev.fleetbridge.bench.systems.Peer;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** A 4 KiB read: what a call costs when the work behind it is next to nothing. */
+public final class Reads implements Group {
+  private static final int CLIENTS = 32;
+
+  public Reads() {}
+
+  @Override
+  public String name() {
+    return "read";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("read-rate", "read-latency");
+  }
+
+  @Override
+  public void measure(Run run, Lab lab) throws Exception {
+    Path root = lab.folder("root");
+    List<Texts.TextFile> files = new Texts(run.seed()).smallFiles(root);
+    var fleet = new Fleet(lab);
+    fleet.up(Map.of(), "--root", root);
+    fleet.enrol(Map.of(), "--root", root);
+    Endpoint gateway = fleet.connect("bench");
+    List<Peer> peers = Peer.filesystem(lab, root);
+    Supplier<Call> remote = Texts.reads(files, Fleet.REMOTE);
+    Supplier<Call> theirs = Texts.inTurn(files, file -> Texts.read("read_text_file", file));
+
+    run.row(
+        "read-rate",
+        table -> {
+          Side local = gateway.side("local", CLIENTS, Texts.reads(files, Fleet.LOCAL));
+          Contest.Result result =
+              run.contest(4000, 1500, 5)
+                  .rates(
+                      List.of(gateway.side("remote", CLIENTS, remote), local),
+                      Peer.sides(canKeepUp(peers, theirs), CLIENTS, theirs));
+          String work = "4 KiB read_file, %s, 32 clients";
+          table.add(
+              Row.faster(work.replace("%s", "remote"), result.ours().get(0), result.peer(), 4));
+          table.add(
+              Row.faster(work.replace("%s", "local"), result.ours().get(1), result.peer(), 8));
+          table.add(generatorShare(local, run.millis(1000)));
+        });
+    run.row(
+        "read-latency",
+        table -> {
+          Contest.Result result =
+              run.contest(run.wants("read-rate") ? 700 : 4000, 700, 5)
+                  .times(List.of(gateway.side("remote", 1, remote)), Peer.sides(peers, 1, theirs));
+          table.add(
+              Row.faster(
+                  "4 KiB read_file, remote, 1 client", result.ours().getFirst(), result.peer(), 2));
+        });
+  }
+
+  /** Leaves out a bridge that starts a server for every call: 32 at once would only waste time. */
+  private static List<Peer> canKeepUp(List<Peer> peers, Supplier<Call> calls) throws Exception {
+    var medians = new ArrayList<Double>();
+    for (Side side : Peer.sides(peers, 1, calls)) {
+      medians.add(side.round().run(Duration.ofMillis(300)).medianMillis());
+    }
+    return IntStream.range(0, peers.size())
+        .filter(i -> medians.get(i) < 20 * Collections.min(medians))
+        .mapToObj(peers::get)
+        .toList();
+  }
+
+  /** Shows whether the generator, not the server, set the highest rate. */
+  private static Row generatorShare(Side side, Duration time) throws Exception {
+    var threads = ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadCpuTime();
+    side.round().run(time);
+    double percent = 100.0 * (threads.getCurrentThreadCpuTime() - before) / time.toNanos();
+    return Row.note("Load generator at that rate, share of one core", Unit.PERCENT.format(percent));
+  }
+}

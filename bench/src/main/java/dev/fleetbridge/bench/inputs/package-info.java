@@ -1,0 +1,2 @@
+/** Seeded files, source trees and search patterns. */
+package dev.fleetbridge.bench.inputs;

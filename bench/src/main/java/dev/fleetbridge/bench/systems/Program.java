@@ -1,0 +1,63 @@
+package dev.fleetbridge.bench.systems;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** A program that keeps running. */
+public record Program(Process process, Path log) {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration POLL = Duration.ofMillis(5);
+  private static final Duration QUIET_SPELL = Duration.ofMillis(300);
+  private static final double QUIET_PERCENT = 10;
+
+  /** Waits until the condition holds, and fails with the log if the program ends first. */
+  public void await(String what, Callable<Boolean> condition) throws Exception {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!condition.call()) {
+      if (!process.isAlive() || System.nanoTime() > deadline) {
+        throw new IOException("Gave up waiting for " + what + ". " + Files.readString(log));
+      }
+      Thread.sleep(POLL);
+    }
+  }
+
+  /** Waits out background work, which would otherwise slow the peer's turn. */
+  public void awaitQuiet() throws Exception {
+    await("background work to end", () -> percentOfCoreOver(QUIET_SPELL) < QUIET_PERCENT);
+  }
+
+  public double percentOfCoreOver(Duration time) throws InterruptedException {
+    Duration before = cpuTime();
+    Thread.sleep(time);
+    return 100.0 * cpuTime().minus(before).toNanos() / time.toNanos();
+  }
+
+  private Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  /** In MB of 1,048,576 bytes, as the kernel counts it: shared pages included. */
+  public double residentMegabytes() throws IOException {
+    String status = Files.readString(Path.of("/proc/" + process.pid() + "/status"));
+    return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) / 1024.0;
+  }
+
+  /** Asks it to end, as Ctrl-C would. */
+  public void stop() throws InterruptedException {
+    process.destroy();
+    if (!process.waitFor(PATIENCE)) {
+      kill();
+    }
+  }
+
+  void kill() {
+    List<ProcessHandle> descendants =
+        process.isAlive() ? process.descendants().toList() : List.of();
+    process.destroyForcibly().onExit().join();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+}

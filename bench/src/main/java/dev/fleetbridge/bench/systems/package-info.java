@@ -1,0 +1,2 @@
+/** Fleetbridge and its peers, started as a user starts them. */
+package dev.fleetbridge.bench.systems;
