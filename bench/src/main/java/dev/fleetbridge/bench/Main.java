@@ -2,9 +2,14 @@ package dev.fleetbridge.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fleetbridge.bench.groups.Commands;
+import dev.fleetbridge.bench.groups.FileWork;
+import dev.fleetbridge.bench.groups.Footprint;
 import dev.fleetbridge.bench.groups.Group;
+import dev.fleetbridge.bench.groups.Overload;
 import dev.fleetbridge.bench.groups.Reads;
 import dev.fleetbridge.bench.groups.Run;
+import dev.fleetbridge.bench.groups.Searches;
 import dev.fleetbridge.bench.measuring.Table;
 import dev.fleetbridge.bench.systems.Lab;
 import java.io.IOException;
@@ -28,7 +33,15 @@ import picocli.CommandLine.Parameters;
     name = "bench/run",
     description = "Measure Fleetbridge beside its peers. The table goes to stdout.")
 public final class Main implements Callable<Integer> {
-  private static final List<Group> GROUPS = List.of(new Reads());
+  private static final List<Group> GROUPS =
+      List.of(
+          new Reads(),
+          new FileWork(),
+          new Commands(),
+          new Searches(false),
+          new Searches(true),
+          new Footprint(),
+          new Overload());
 
   @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all.")
   private List<String> names = new ArrayList<>();

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Seeded text that looks like code, with quotes and line ends for JSON to escape. */
 public final class Texts {
@@ -58,6 +59,15 @@ public final class Texts {
       files.add(file(folder.resolve("file-" + i + ".txt"), SMALL_BYTES));
     }
     return files;
+  }
+
+  /** Fills a folder and returns the names, none of which is part of another. */
+  public static List<String> emptyFiles(Path folder, int count) throws IOException {
+    List<String> names = IntStream.range(0, count).mapToObj(i -> "entry-" + i + ".txt").toList();
+    for (String name : names) {
+      Files.createFile(folder.resolve(name));
+    }
+    return names;
   }
 
   /** Calls that read the files in turn, from one of Fleetbridge's devices. */

@@ -64,8 +64,12 @@ public record Peer(String name, Endpoint endpoint) {
     }
   }
 
+  public Side side(int clients, Supplier<Call> calls) {
+    return endpoint.side(name, clients, calls);
+  }
+
   public static List<Side> sides(List<Peer> peers, int clients, Supplier<Call> calls) {
-    return peers.stream().map(peer -> peer.endpoint.side(peer.name, clients, calls)).toList();
+    return peers.stream().map(peer -> peer.side(clients, calls)).toList();
   }
 
   /** The one that answers a single client soonest. */

@@ -46,6 +46,15 @@ public record Program(Process process, Path log) {
     return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) / 1024.0;
   }
 
+  public double peakMegabytesOver(Duration time) throws IOException, InterruptedException {
+    double peak = 0;
+    for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() < end; ) {
+      peak = Math.max(peak, residentMegabytes());
+      Thread.sleep(100);
+    }
+    return peak;
+  }
+
   /** Asks it to end, as Ctrl-C would. */
   public void stop() throws InterruptedException {
     process.destroy();

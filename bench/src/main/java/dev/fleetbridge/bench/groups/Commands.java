@@ -1,0 +1,122 @@
+package dev.fleetbridge.bench.groups;
+
+import dev.fleetbridge.bench.client.Call;
+import dev.fleetbridge.bench.client.Check;
+import dev.fleetbridge.bench.client.Endpoint;
+import dev.fleetbridge.bench.client.Reply;
+import dev.fleetbridge.bench.inputs.Texts;
+import dev.fleetbridge.bench.measuring.Contest;
+import dev.fleetbridge.bench.measuring.Figure;
+import dev.fleetbridge.bench.measuring.Row;
+import dev.fleetbridge.bench.measuring.Sample;
+import dev.fleetbridge.bench.measuring.Side;
+import dev.fleetbridge.bench.measuring.Unit;
+import dev.fleetbridge.bench.systems.Fleet;
+import dev.fleetbridge.bench.systems.Lab;
+import dev.fleetbridge.bench.systems.Peer;
+import dev.fleetbridge.bench.systems.Program;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Sandboxed commands on a remote device: a trivial one, and one that never stops printing. */
+public final class Commands implements Group {
+  private static final double FLAT = 1.1;
+
+  public Commands() {}
+
+  @Override
+  public String name() {
+    return "commands";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("command", "yes");
+  }
+
+  @Override
+  public void measure(Run run, Lab lab) throws Exception {
+    Path root = lab.folder("root");
+    List<Texts.TextFile> files = new Texts(run.seed()).smallFiles(root);
+    var fleet = new Fleet(lab);
+    fleet.up(Map.of(), "--no-local");
+    Program device = fleet.enrol(Map.of(), "--root", root, "--write", "--commands");
+    Endpoint gateway = fleet.connect("bench");
+    run.row(
+        "yes",
+        _ ->
+            flood(
+                run,
+                gateway,
+                device,
+                new PoliteCaller(fleet.connect("polite"), Texts.reads(files, Fleet.REMOTE))));
+    run.row(
+        "command",
+        table -> {
+          Side ours = gateway.side("ours", 1, sums("run_command"));
+          // Its default is the user's login shell, which is slower to start.
+          Supplier<Call> theirs = sums("start_process", "timeout_ms", 10_000, "shell", "/bin/sh");
+          List<Side> peers = Peer.sides(Peer.desktopCommander(lab), 1, theirs);
+          Contest contest = run.contest(1200, 800, 5);
+          Contest.Result plain = contest.times(List.of(ours), peers);
+          table.add(
+              Row.faster(
+                  "Trivial sandboxed command, remote", plain.ours().getFirst(), plain.peer(), 2));
+
+          // A file to hide and a folder to protect take the heavier sandbox, as most projects do.
+          Files.writeString(root.resolve(".env"), "KEY=value\n");
+          Files.writeString(lab.folder("root/.git/hooks").resolveSibling("config"), "[core]\n");
+          List<Side> best =
+              peers.stream().filter(side -> side.name().equals(plain.peer().side())).toList();
+          Contest.Result guarded = run.contest(400, 800, 5).times(List.of(ours), best);
+          table.add(
+              Row.faster(
+                  "The same in a root with .git and .env",
+                  guarded.ours().getFirst(),
+                  guarded.peer(),
+                  2));
+        });
+  }
+
+  /** The shell must work out the sum, so a reply that only repeats the command does not pass. */
+  static Supplier<Call> sums(String tool, Object... more) {
+    return Texts.numbered(
+        n -> {
+          Stream<String> command = Stream.of("command", "echo sum=$((1000000 + " + n + "))");
+          return new Call(
+              tool,
+              Check.contains("sum=" + (1_000_000 + n)),
+              Stream.concat(command, Stream.of(more)).toArray());
+        });
+  }
+
+  private static void flood(Run run, Endpoint gateway, Program device, PoliteCaller polite)
+      throws Exception {
+    polite.warmUp(run.millis(4000));
+    Sample alone = polite.callFor(run.millis(2000));
+    Duration time = Duration.ofSeconds(run.quick() ? 9 : 30);
+    Check ranToTheEnd = Check.containsAll(List.of("timed out", "y\ny\ny"));
+    var yes =
+        new Call("run_command", ranToTheEnd, "command", "yes", "timeout_seconds", time.toSeconds());
+    Future<Reply> ended = Background.start(() -> gateway.call(yes));
+    Future<Sample> disturbed = Background.start(() -> polite.callFor(time));
+    double early = device.peakMegabytesOver(time.dividedBy(3));
+    double late = device.peakMegabytesOver(time.minus(time.dividedBy(3)));
+    ended.get();
+    String during = " during " + time.toSeconds() + " s of `yes`";
+    run.table()
+        .add(
+            Row.within(
+                "Device's peak memory" + during,
+                new Figure("ours", late, Unit.MEGABYTES),
+                new Figure("itself, in the first third", early, Unit.MEGABYTES),
+                FLAT));
+    run.table().add(PoliteCaller.row("Another caller" + during, disturbed.get(), alone));
+  }
+}
