@@ -10,6 +10,7 @@ import dev.fleetbridge.bench.groups.Overload;
 import dev.fleetbridge.bench.groups.Reads;
 import dev.fleetbridge.bench.groups.Run;
 import dev.fleetbridge.bench.groups.Searches;
+import dev.fleetbridge.bench.groups.Sweep;
 import dev.fleetbridge.bench.measuring.Table;
 import dev.fleetbridge.bench.systems.Lab;
 import java.io.IOException;
@@ -41,7 +42,8 @@ public final class Main implements Callable<Integer> {
           new Searches(false),
           new Searches(true),
           new Footprint(),
-          new Overload());
+          new Overload(),
+          new Sweep());
 
   @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all.")
   private List<String> names = new ArrayList<>();

@@ -45,6 +45,14 @@ public interface Check {
     };
   }
 
+  static Check exists(Path path, boolean expected) {
+    return text -> {
+      if (Files.exists(path) != expected) {
+        throw new WrongReply(path + (expected ? " to exist" : " to be gone"), text);
+      }
+    };
+  }
+
   default Check and(Check other) {
     return text -> {
       verify(text);

@@ -46,6 +46,16 @@ public final class Clients implements Caller, AutoCloseable {
     return new Sent(exchange(endpoint.request(call, id)), call, id).reply().checkedBy(call);
   }
 
+  public List<String> toolNames() throws IOException {
+    return exchange(endpoint.toolsRequest())
+        .response()
+        .message()
+        .at("/result/tools")
+        .valueStream()
+        .map(tool -> tool.path("name").asText())
+        .toList();
+  }
+
   Connection exchange(byte[] request) throws IOException {
     Connection connection = connections.getFirst();
     connection.send(request);

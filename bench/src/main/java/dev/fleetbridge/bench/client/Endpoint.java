@@ -69,6 +69,10 @@ public final class Endpoint {
         call.request(id, era));
   }
 
+  byte[] toolsRequest() {
+    return post("", "{\"jsonrpc\":\"2.0\",\"id\":" + nextId() + ",\"method\":\"tools/list\"}");
+  }
+
   private byte[] post(String headers, String json) {
     byte[] body = json.getBytes(UTF_8);
     byte[] start = (head + headers + "Content-Length: " + body.length + "\r\n\r\n").getBytes(UTF_8);

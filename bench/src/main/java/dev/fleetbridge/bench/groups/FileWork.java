@@ -85,27 +85,19 @@ public final class FileWork implements Group {
     }
   }
 
-  static Call rewrite(Path file, String content, Check check) {
-    return new Call("write_file", check, "path", file, "content", content, "mode", "rewrite");
-  }
-
-  static Call editBlock(Path file, String from, String to, Check check) {
-    return new Call("edit_block", check, "path", file, "old_string", from, "new_string", to);
-  }
-
   private static Row write(Field field, Changes changes) throws Exception {
     return field.race(
         "4 KiB write_file",
-        changes.writes(FileWork::rewrite),
+        changes.writes(Changes::rewrite),
         changes.writes(
             (file, text, check) -> new Call("write_file", check, "path", file, "content", text)),
-        changes.writes(FileWork::rewrite));
+        changes.writes(Changes::rewrite));
   }
 
   private static Row edit(Field field, Changes changes) throws Exception {
     return field.race(
         "edit_block in a 4 KiB file",
-        changes.edits(FileWork::editBlock),
+        changes.edits(Changes::editBlock),
         changes.edits(
             (file, from, to, check) ->
                 new Call(

@@ -21,6 +21,14 @@ public record Changes(Path folder, String text) {
     Call call(Path file, String from, String to, Check check);
   }
 
+  public static Call rewrite(Path file, String content, Check check) {
+    return new Call("write_file", check, "path", file, "content", content, "mode", "rewrite");
+  }
+
+  public static Call editBlock(Path file, String from, String to, Check check) {
+    return new Call("edit_block", check, "path", file, "old_string", from, "new_string", to);
+  }
+
   public Supplier<Call> writes(Write write) throws IOException {
     Path file = newFile();
     return Texts.numbered(

@@ -1,0 +1,83 @@
+package dev.fleetbridge.bench.groups;
+
+import dev.fleetbridge.bench.client.Caller;
+import dev.fleetbridge.bench.client.Clients;
+import dev.fleetbridge.bench.client.Endpoint;
+import dev.fleetbridge.bench.client.StdioClient;
+import dev.fleetbridge.bench.inputs.Texts;
+import dev.fleetbridge.bench.measuring.Row;
+import dev.fleetbridge.bench.measuring.Sample;
+import dev.fleetbridge.bench.measuring.Unit;
+import dev.fleetbridge.bench.sweep.Case;
+import dev.fleetbridge.bench.sweep.FileCases;
+import dev.fleetbridge.bench.sweep.OtherCases;
+import dev.fleetbridge.bench.systems.Fleet;
+import dev.fleetbridge.bench.systems.Lab;
+import dev.fleetbridge.bench.systems.Program;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Each tool on a remote device through HTTP, stdio and the command line. It has no targets. */
+public final class Sweep implements Group {
+  public Sweep() {}
+
+  @Override
+  public String name() {
+    return "sweep";
+  }
+
+  @Override
+  public List<String> rows() {
+    return List.of("tools");
+  }
+
+  @Override
+  public void measure(Run run, Lab lab) throws Exception {
+    Path root = lab.folder("root");
+    var fleet = new Fleet(lab);
+    // The only device is every call's default.
+    fleet.up(Map.of(), "--no-local");
+    fleet.enrol(Map.of(), "--root", root, "--write", "--commands");
+    String token = fleet.token("bench");
+    Map<String, String> asToken = Map.of("FLEETBRIDGE_TOKEN", token);
+    Endpoint gateway = fleet.connect(token, "?toolsets=all");
+    Program relay = lab.start(fleet.command(asToken, List.of("stdio", "--toolsets", "all")));
+
+    try (var http = new Clients(gateway, 1)) {
+      var texts = new Texts(run.seed());
+      var cases = new ArrayList<Case>();
+      cases.addAll(new FileCases(http, lab.folder("root/small"), 4, 10, texts).all());
+      cases.addAll(new FileCases(http, lab.folder("root/large"), 1000, 1000, texts).all());
+      cases.addAll(new OtherCases(http, root).all());
+      List<Caller> ways =
+          List.of(http, new StdioClient(relay.process()), fleet.commandLine(asToken));
+      cases.forEach(each -> time(run, each, ways));
+
+      var untimed = new ArrayList<>(http.toolNames());
+      cases.forEach(each -> untimed.remove(each.tool()));
+      System.err.println("  Not in the sweep: " + String.join(", ", untimed));
+    }
+  }
+
+  private static void time(Run run, Case each, List<Caller> ways) {
+    String work = each.tool() + (each.input().isEmpty() ? "" : ", " + each.input());
+    try {
+      medianMillis(each, ways.getFirst(), run.millis(150));
+      var times = new StringJoiner(" / ");
+      for (Caller way : ways) {
+        times.add(Unit.MILLIS.format(medianMillis(each, way, run.millis(120))));
+      }
+      run.table().add(Row.note(work + " (HTTP / stdio / CLI)", times.toString()));
+    } catch (Exception failure) {
+      run.table().addFailure(work, failure);
+    }
+  }
+
+  private static double medianMillis(Case each, Caller way, Duration time) throws Exception {
+    return Sample.of(() -> way.call(each.next().call()).nanos(), time).medianMillis();
+  }
+}
