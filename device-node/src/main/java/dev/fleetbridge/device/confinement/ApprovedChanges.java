@@ -1,31 +1,25 @@
 package dev.fleetbridge.device.confinement;
 
-import java.nio.file.Path;
-import java.time.Instant;
-import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The protected paths that file tools were lately allowed to change. The command sandbox sets aside
- * protected files that appear while a command runs, and must tell these from the command's own.
+ * Warns of approved changes to protected files. A running sandbox loses its read-only mount of a
+ * file that is replaced, so guarded commands have to end first.
  */
 public final class ApprovedChanges {
-  private static final int REMEMBERED = 4096;
-
-  private final LinkedHashMap<Path, Instant> latest = new LinkedHashMap<>();
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
   ApprovedChanges() {}
 
-  /** Notes a real path just before it is changed. */
-  public synchronized void note(Path path) {
-    latest.putLast(path, Instant.now());
-    if (latest.size() > REMEMBERED) {
-      latest.pollFirstEntry();
-    }
+  /**
+   * Runs the listener before each such change, on the thread that makes it. It may block briefly.
+   */
+  public void beforeEach(Runnable listener) {
+    listeners.add(listener);
   }
 
-  /** Whether this real path, or something below it, was changed with approval since then. */
-  public synchronized boolean since(Path path, Instant start) {
-    return latest.entrySet().stream()
-        .anyMatch(change -> change.getKey().startsWith(path) && !change.getValue().isBefore(start));
+  public void announce() {
+    listeners.forEach(Runnable::run);
   }
 }

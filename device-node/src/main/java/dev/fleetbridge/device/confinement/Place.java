@@ -37,6 +37,11 @@ public record Place(Path path, Root root, Path given) {
     return new Place(parent, root, parent);
   }
 
+  /** Whether it is its root's trash, or lies in it. No caller's path leads there. */
+  public boolean isInTrash() {
+    return !isRoot() && path.getName(root.path().getNameCount()).toString().equals(PathRules.TRASH);
+  }
+
   /** Whether it runs later, by the name given or the name reached. */
   public boolean isProtected(boolean isFolder) {
     return PathRules.protects(path, isFolder) || PathRules.protects(given, isFolder);

@@ -54,7 +54,7 @@ public final class Roots {
             .distinct()
             .map(path -> new Root(path, writable.stream().anyMatch(path::startsWith)))
             .toList();
-    Path home = settings.home().folder();
+    Path home = settings.home().outermost();
     unreachable =
         Stream.of(
                 real(home, true),
@@ -109,6 +109,27 @@ public final class Roots {
     return locate(absolute(path), false);
   }
 
+  /**
+   * The place of a real path that the device recorded itself. It may lie in the trash. No link is
+   * followed, so if the path now holds one, opening it fails.
+   */
+  public Place recorded(Path path) {
+    Root root = rootOf(path);
+    if (root == null || !path.equals(path.normalize())) {
+      throw outside(path);
+    }
+    var place = new Place(path, root, path);
+    if (!place.isInTrash() && isHidden(path, root)) {
+      throw hidden(path);
+    }
+    return place;
+  }
+
+  /** A caller's path as it reads when relative paths start at this folder. */
+  public static String from(Place folder, String path) {
+    return folder.path().resolve(Spelling.parse(path)).toString();
+  }
+
   /** What is at a place, or null if nothing is. */
   public @Nullable Stat stat(Place place) throws DiskException {
     try (Folder folder = open(place.isRoot() ? place : place.parent())) {
@@ -136,7 +157,10 @@ public final class Roots {
 
   /** Opens the folder that a caller named, or refuses. */
   public Folder openFolder(String path) {
-    Place place = locate(path);
+    return openFolder(locate(path));
+  }
+
+  public Folder openFolder(Place place) {
     try {
       return open(place);
     } catch (DiskException e) {
@@ -169,6 +193,10 @@ public final class Roots {
     }
   }
 
+  public boolean isWritable(Place place) {
+    return place.root().writable() && installation.stream().noneMatch(place.path()::startsWith);
+  }
+
   /** Refuses a change at this place, or below it, that no approval could allow. */
   public Place writable(Place place) {
     if (!place.root().writable()) {
@@ -177,7 +205,7 @@ public final class Roots {
           place.path() + " is in a read-only root.",
           "Its owner can add the folder to filesystem.writable_roots in device.yaml.");
     }
-    if (installation.stream().anyMatch(place.path()::startsWith)) {
+    if (!isWritable(place)) {
       throw new Refusal(
           ErrorCode.PATH_DENIED,
           place.path() + " is part of the running Fleetbridge, which no tool may change.",

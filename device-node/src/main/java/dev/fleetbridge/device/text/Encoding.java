@@ -10,6 +10,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -36,6 +37,9 @@ public record Encoding(Charset charset, int bomLength) {
   private static final int DETECTOR_BYTES = 64 * 1024;
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
+
+  /** A PDF may hold no NUL, yet an edit would break its offsets. */
+  private static final ByteBuffer PDF = UTF_8.encode("%PDF-");
 
   /** UTF-32LE is first, because its mark starts with that of UTF-16LE. */
   private static final List<Charset> UNICODE =
@@ -64,7 +68,21 @@ public record Encoding(Charset charset, int bomLength) {
         }
       }
     }
-    return hasNul(head, start, start + Math.min(head.remaining(), HEAD_BYTES)) ? null : PLAIN_UTF_8;
+    boolean isPdf =
+        head.remaining() >= PDF.remaining() && head.slice(start, PDF.remaining()).equals(PDF);
+    return isPdf || hasNul(head, start, start + Math.min(head.remaining(), HEAD_BYTES))
+        ? null
+        : PLAIN_UTF_8;
+  }
+
+  /** The same as {@link #detect}, unless a caller has named the encoding. */
+  public static @Nullable Encoding of(byte[] file, @Nullable String name) {
+    if (name == null) {
+      return detect(ByteBuffer.wrap(file));
+    }
+    Charset charset = named(name).charset();
+    Encoding declared = ofHead(ByteBuffer.wrap(file));
+    return declared != null && declared.bomLength > 0 ? declared : new Encoding(charset, 0);
   }
 
   /** The encoding that a caller asked for by name, such as {@code utf-8-bom}. */
@@ -93,7 +111,8 @@ public record Encoding(Charset charset, int bomLength) {
       return this;
     }
     int odd = firstNonAscii(bytes);
-    if (odd == bytes.limit() || isUtf8(bytes.slice(odd, bytes.limit() - odd))) {
+    if (odd == bytes.limit()
+        || isUtf8(bytes.slice(odd, bytes.limit() - odd), bytes.remaining() >= HEAD_BYTES)) {
       return this;
     }
     int from = Math.max(bytes.position(), odd - HEAD_BYTES);
@@ -115,24 +134,28 @@ public record Encoding(Charset charset, int bomLength) {
     return charset.name().toLowerCase(Locale.ROOT);
   }
 
+  public boolean isUnicode() {
+    return UNICODE.contains(charset);
+  }
+
   /** The bytes in one code unit. A line ends only at a multiple of it. */
   public int unitBytes() {
-    return charset.equals(UTF_8) ? 1 : Math.max(1, bomLength);
+    if (charset.equals(UTF_8) || !isUnicode()) {
+      return 1;
+    }
+    return charset.equals(UTF_16LE) || charset.equals(UTF_16BE) ? 2 : 4;
   }
 
   /** The code unit that starts at this index. */
   public int unitAt(byte[] bytes, int index) {
-    int width = unitBytes();
-    boolean bigEndian = charset.equals(UTF_16BE) || charset.equals(UTF_32BE);
-    int unit = 0;
-    for (int i = 0; i < width; i++) {
-      unit = unit << 8 | Byte.toUnsignedInt(bytes[index + (bigEndian ? i : width - 1 - i)]);
-    }
-    return unit;
+    return units(bytes).at(index);
   }
 
-  public byte[] bom() {
-    return bomLength == 0 ? new byte[0] : BOM.getBytes(charset);
+  /** Bytes of a file, from the start of a code unit on. */
+  public Units units(byte[] bytes) {
+    boolean bigEndian = charset.equals(UTF_16BE) || charset.equals(UTF_32BE);
+    var order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    return new Units(ByteBuffer.wrap(bytes).order(order), unitBytes());
   }
 
   /** Bytes that are not valid in the encoding become U+FFFD. */
@@ -142,7 +165,7 @@ public record Encoding(Charset charset, int bomLength) {
 
   /** Refuses text that the encoding cannot hold, instead of writing question marks. */
   public byte[] encode(String text) {
-    if (!UNICODE.contains(charset)) {
+    if (!isUnicode()) {
       CharsetEncoder encoder = charset.newEncoder();
       for (int letter : text.codePoints().filter(code -> code >= 0x80).distinct().toArray()) {
         if (!encoder.canEncode(Character.toString(letter))) {
@@ -158,7 +181,7 @@ public record Encoding(Charset charset, int bomLength) {
   }
 
   /** A log with a torn character in it is still UTF-8, so the majority decides. */
-  private static boolean isUtf8(ByteBuffer bytes) {
+  private static boolean isUtf8(ByteBuffer bytes, boolean mayEndInCharacter) {
     CharsetDecoder decoder = UTF_8.newDecoder();
     CharBuffer text = CharBuffer.allocate(Math.clamp(bytes.remaining(), 2, 2048));
     long valid = 0;
@@ -172,7 +195,7 @@ public record Encoding(Charset charset, int bomLength) {
         invalid++;
         bytes.position(bytes.position() + result.length());
       } else if (result.isUnderflow()) {
-        return valid > invalid || (invalid == 0 && !bytes.hasRemaining());
+        return valid > invalid || (invalid == 0 && (mayEndInCharacter || !bytes.hasRemaining()));
       }
     }
   }

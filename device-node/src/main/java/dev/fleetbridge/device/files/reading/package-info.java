@@ -1,0 +1,2 @@
+/** The file tools that only look: reads, listings and facts about a path. */
+package dev.fleetbridge.device.files.reading;

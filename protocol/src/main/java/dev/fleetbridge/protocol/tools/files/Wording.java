@@ -1,0 +1,41 @@
+package dev.fleetbridge.protocol.tools.files;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.fleetbridge.protocol.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Phrases that the file tools' replies share. */
+final class Wording {
+  private Wording() {}
+
+  static String count(long number, String noun) {
+    return number + " " + (number == 1 ? noun : noun.replace("entry", "entrie") + "s");
+  }
+
+  static String change(@Nullable String changeId) {
+    return changeId == null ? "" : " change_id=" + changeId;
+  }
+
+  /** A name with a line break in it could pose as several entries, so it is quoted as JSON. */
+  static String path(String path) {
+    for (int i = 0; i < path.length(); i++) {
+      if (path.charAt(i) < ' ') {
+        return new TextNode(path).toString();
+      }
+    }
+    return path;
+  }
+
+  /** A heading and as many rows as fit in a reply. */
+  static String table(String heading, List<String> rows) {
+    var text = new StringBuilder(heading);
+    for (int i = 0; i < rows.size(); i++) {
+      if (text.length() + rows.get(i).length() > Limits.REPLY_CHARS) {
+        return text + "\n[" + (rows.size() - i) + " more rows do not fit; the JSON result has all]";
+      }
+      text.append('\n').append(rows.get(i));
+    }
+    return text.toString();
+  }
+}
