@@ -29,6 +29,7 @@ public final class SavedText {
   private @Nullable BitSet characterStarts;
 
   /** Replaces the bytes from start to end. */
+  @SuppressWarnings("ArrayRecordComponent") // Splices are never compared.
   public record Splice(int start, int end, byte[] bytes) {}
 
   public SavedText(Path path, byte[] bytes, Encoding encoding) {

@@ -1,8 +1,8 @@
 package dev.fleetbridge.device.files.journal;
 
 import dev.fleetbridge.device.confinement.Roots;
-import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.DiskException.Reason;
+import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -16,6 +16,9 @@ import java.util.Set;
  * @param temporaryName what this change calls its unfinished files, so that recovery finds them
  */
 record Site(Roots roots, String temporaryName, int maxEntries) {
+
+  private static final Set<Reason> NOT_THERE =
+      Set.of(Reason.MISSING, Reason.LINK, Reason.NOT_A_FOLDER, Reason.IS_A_FOLDER, Reason.SPECIAL, Reason.NAME_TOO_LONG);
 
   Folder folderOf(String path) throws DiskException {
     return roots.open(roots.recorded(Path.of(path)).parent());
@@ -35,9 +38,7 @@ record Site(Roots roots, String temporaryName, int maxEntries) {
     try (Folder folder = folderOf(path)) {
       return test.holds(folder, nameOf(path));
     } catch (DiskException e) {
-      if (Set.of(
-              Reason.MISSING, Reason.LINK, Reason.NOT_A_FOLDER, Reason.IS_A_FOLDER, Reason.SPECIAL)
-          .contains(e.reason())) {
+      if (NOT_THERE.contains(e.reason())) {
         return false;
       }
       throw e;
