@@ -3,6 +3,8 @@ package dev.fleetbridge.cli.nodes;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.calls.Capability;
+import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.files.FileWorkers;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
@@ -37,7 +39,8 @@ public final class DeviceWiring {
 
   private static List<Capability<?>> workers(ActorContext<Void> guardian, DeviceSettings settings)
       throws IOException {
-    return List.of();
+    Roots roots = Roots.open(settings);
+    return List.of(FileWorkers.start(guardian, settings, roots));
   }
 
   /**

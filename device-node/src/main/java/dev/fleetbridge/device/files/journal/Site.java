@@ -1,8 +1,8 @@
 package dev.fleetbridge.device.files.journal;
 
 import dev.fleetbridge.device.confinement.Roots;
-import dev.fleetbridge.device.disk.DiskException.Reason;
 import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.device.disk.DiskException.Reason;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -18,7 +18,13 @@ import java.util.Set;
 record Site(Roots roots, String temporaryName, int maxEntries) {
 
   private static final Set<Reason> NOT_THERE =
-      Set.of(Reason.MISSING, Reason.LINK, Reason.NOT_A_FOLDER, Reason.IS_A_FOLDER, Reason.SPECIAL, Reason.NAME_TOO_LONG);
+      Set.of(
+          Reason.MISSING,
+          Reason.LINK,
+          Reason.NOT_A_FOLDER,
+          Reason.IS_A_FOLDER,
+          Reason.SPECIAL,
+          Reason.NAME_TOO_LONG);
 
   Folder folderOf(String path) throws DiskException {
     return roots.open(roots.recorded(Path.of(path)).parent());
