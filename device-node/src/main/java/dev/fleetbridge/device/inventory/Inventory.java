@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inventory implements AutoCloseable {
   /** Roughly what a name costs in memory, with its share of its folder. */
-  private static final int ENTRY_BYTES = 150;
+  private static final int ENTRY_BYTES = 200;
 
   private static final ThreadLocal<Stamps> STAMPS = ThreadLocal.withInitial(Stamps::new);
 

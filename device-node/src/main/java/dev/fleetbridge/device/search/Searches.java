@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.search;
 
+import dev.fleetbridge.device.search.scanning.Findings;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ final class Searches {
   static final int MAX_KEPT_PER_CALLER = 20;
 
   private static final int MAX_KEPT = 100;
-  private static final long MAX_KEPT_WEIGHT = 32L << 20;
+  private static final long MAX_KEPT_WEIGHT = 2 * Findings.MAX_WEIGHT;
 
   private final SequencedMap<String, Search> byId = new LinkedHashMap<>();
 

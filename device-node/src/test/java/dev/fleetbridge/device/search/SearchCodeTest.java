@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -224,6 +226,27 @@ class SearchCodeTest {
     assertThat(rig.all(rig.code("needle")))
         .singleElement()
         .matches(row -> row.matches("one.json:1:…é{200,}needleü{200,}…") && row.length() < 520);
+  }
+
+  @Test
+  void many_files_with_huge_lines_take_turns_and_all_are_searched() throws IOException {
+    for (int i = 0; i < 6; i++) {
+      rig.write(i + "/min.js", ".".repeat(3 << 20) + "hit");
+    }
+
+    var searches = Stream.generate(() -> rig.code("hit").structured().send()).limit(4).toList();
+    assertThat(searches).allSatisfy(search -> assertThat(rig.all(search)).hasSize(6));
+  }
+
+  @Test
+  void a_log_that_changes_its_encoding_half_way_is_read_rightly_in_both_halves()
+      throws IOException {
+    Path log = rig.write("log", "Café crème\n" + "filler\n".repeat(100_000));
+    Files.writeString(
+        log, "Café crème\n", Charset.forName("windows-1252"), StandardOpenOption.APPEND);
+
+    assertThat(rig.all(rig.code("café")))
+        .containsExactly("log:1:Café crème", "log:100002:Café crème");
   }
 
   @Test

@@ -27,7 +27,7 @@ final class IndexPass {
   private final Budget budget;
   private final Stamps stamps = new Stamps();
   private final Grams grams = new Grams();
-  private final TextChunks chunks = new TextChunks();
+  private final TextChunks chunks = new TextChunks(() -> {});
   private final Deque<View> pending = new ArrayDeque<>();
 
   IndexPass(Inventory inventory, Budget budget) {
@@ -91,7 +91,8 @@ final class IndexPass {
   private void summarise(Folder folder, KnownEntry entry, Trust trust) {
     long[] claim = new long[0];
     entry.setSummary(claim);
-    try (OpenFile file = folder.file(entry.name())) {
+    try (OpenFile file = folder.file(entry.name());
+        chunks) {
       long size = file.opened().size();
       if (size > MAX_FILE_BYTES || budget.isSpentFor(size)) {
         entry.replaceSummary(claim, Summaries.DECLINED);

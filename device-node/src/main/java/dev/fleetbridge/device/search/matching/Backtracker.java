@@ -37,9 +37,10 @@ final class Backtracker implements Engine {
       int end = Words.lineEnd(text, start, to);
       int length = end > start && text[end - 1] == '\r' ? end - start - 1 : end - start;
       line.text = new String(text, start, length, UTF_8);
-      if (matcher.reset().find()) {
-        int before = line.text.substring(0, matcher.start()).getBytes(UTF_8).length;
-        return start + Math.min(before, length);
+      String before = matcher.reset().find() ? line.text.substring(0, matcher.start()) : null;
+      line.text = ""; // It may be large.
+      if (before != null) {
+        return start + Math.min(before.getBytes(UTF_8).length, length);
       }
       start = end + 1;
     }

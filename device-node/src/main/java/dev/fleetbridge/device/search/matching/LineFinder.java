@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The one matcher: needles find the lines worth a look, and the engine decides. */
 public final class LineFinder {
+  private static final byte[] NO_TEXT = {};
+
   private final Needle[] needles;
   private final Engine engine;
 
@@ -15,7 +17,7 @@ public final class LineFinder {
 
   private final @Nullable Lockstep lockstep;
   private @Nullable BitSet allMatches;
-  private byte[] text = new byte[0];
+  private byte[] text = NO_TEXT;
   private int end;
 
   LineFinder(List<Needle> needles, Engine engine) {
@@ -31,6 +33,11 @@ public final class LineFinder {
     this.end = end;
     Arrays.fill(found, -1);
     allMatches = null;
+  }
+
+  /** Lets go of the text, which may be large. */
+  public void release() {
+    reset(NO_TEXT, 0);
   }
 
   /** False only if no line can match. The text may be in any encoding that extends ASCII. */

@@ -8,25 +8,40 @@ import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.text.Encoding;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads files as stretches of whole lines, so that memory does not grow with a file's size. One
  * thread uses it for one file after another.
  */
-public final class TextChunks {
-  public static final int MAX_LINE_BYTES = 32 << 20;
+public final class TextChunks implements AutoCloseable {
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+  private static final int MAX_LINE_BYTES =
+      (int) Math.min(32 << 20, Long.highestOneBit(HEAP_BYTES / 16));
+
+  /** Decoding and matching a long line takes several times its size, so few threads may at once. */
+  private static final Semaphore LONG_LINES =
+      new Semaphore(Math.clamp(HEAP_BYTES / (32L * MAX_LINE_BYTES), 1, 4), true);
+
+  private static final int LONG_LINE_BYTES = 1 << 20;
+  private static final Duration WAIT_STEP = Duration.ofMillis(50);
 
   private static final int CHUNK_BYTES = 256 << 10;
 
   /** One byte longer than is ever filled, for the line feed that a last line may lack. */
   private final byte[] usual = new byte[CHUNK_BYTES + 1];
 
+  private final Runnable whileWaiting;
+  private boolean holdsLongLine;
   private @Nullable OpenFile file;
   private Encoding encoding = Encoding.PLAIN_UTF_8;
-  private boolean encodingKnown;
+
   private char terminator;
   private byte[] raw = usual;
   private long position;
@@ -46,16 +61,20 @@ public final class TextChunks {
     }
   }
 
-  /** Starts on a file, and tells whether it is text. */
+  /** Runs {@code whileWaiting} now and then while a long line waits for its turn. */
+  public TextChunks(Runnable whileWaiting) {
+    this.whileWaiting = whileWaiting;
+  }
+
+  /** Starts on a file, and tells whether it is text. Call {@link #close} when done with it. */
   public boolean open(OpenFile next) throws DiskException {
     file = next;
-    raw = usual;
     position = 0;
     filled = 0;
     fill();
     Encoding declared = Encoding.ofHead(ByteBuffer.wrap(raw, 0, filled));
     encoding = requireNonNullElse(declared, Encoding.PLAIN_UTF_8);
-    encodingKnown = encoding.bomLength() > 0;
+
     terminator = 0;
     rawEnd = encoding.bomLength();
     return declared != null;
@@ -101,6 +120,17 @@ public final class TextChunks {
     return end;
   }
 
+  /** Lets go of the present file's memory. */
+  @Override
+  public void close() {
+    raw = usual;
+    text = usual;
+    if (holdsLongLine) {
+      holdsLongLine = false;
+      LONG_LINES.release();
+    }
+  }
+
   private void fill() throws DiskException {
     int room = raw.length - 1 - filled;
     int count = requireNonNull(file).fill(ByteBuffer.wrap(raw, filled, room), position);
@@ -110,14 +140,29 @@ public final class TextChunks {
   }
 
   /** Keeps the unfinished line, in a larger buffer if it fills this one. */
-  private void makeRoom(int from) throws LineTooLong {
+  private void makeRoom(int from) throws IOException {
     if (from == 0 && filled >= MAX_LINE_BYTES) {
       throw new LineTooLong();
+    }
+    if (from == 0 && filled >= LONG_LINE_BYTES) {
+      awaitTurn();
     }
     byte[] target = from == 0 ? new byte[2 * filled + 1] : raw;
     System.arraycopy(raw, from, target, 0, filled - from);
     raw = target;
     filled -= from;
+  }
+
+  private void awaitTurn() throws InterruptedIOException {
+    try {
+      while (!holdsLongLine) {
+        whileWaiting.run();
+        holdsLongLine = LONG_LINES.tryAcquire(WAIT_STEP.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the device is stopping");
+    }
   }
 
   /** Where the last whole line ends, or {@code from} if there is none. */
@@ -130,17 +175,14 @@ public final class TextChunks {
     return at;
   }
 
-  /** The first stretch that is not plain ASCII settles the encoding of a file without a mark. */
+  /** As in read_file, each stretch of a large file without a mark is judged by itself. */
   private void decode(int from) {
-    if (!encodingKnown && Words.asciiEnd(raw, from, rawEnd) < rawEnd) {
-      encoding = encoding.confirmedBy(ByteBuffer.wrap(raw, from, rawEnd - from));
-      encodingKnown = true;
-    }
+    Encoding actual = encoding.confirmedBy(ByteBuffer.wrap(raw, from, rawEnd - from));
     text = raw;
     start = from;
     end = rawEnd;
-    if (!encoding.charset().equals(UTF_8)) {
-      byte[] utf8 = encoding.decode(raw, from, rawEnd).getBytes(UTF_8);
+    if (!actual.charset().equals(UTF_8)) {
+      byte[] utf8 = actual.decode(raw, from, rawEnd).getBytes(UTF_8);
       text = Arrays.copyOf(utf8, utf8.length + 1);
       start = 0;
       end = utf8.length;

@@ -99,7 +99,8 @@ final class ContentQuery implements Query {
     }
     TextChunks chunks = lane.chunks();
     LineFinder finder = lane.finder(pattern);
-    try (OpenFile file = folder.file(name)) {
+    try (OpenFile file = folder.file(name);
+        chunks) {
       findings.countRead();
       if (!chunks.open(file)) {
         findings.countBinary();
@@ -113,6 +114,8 @@ final class ContentQuery implements Query {
       findings.skip(position.pathOf(name), failure);
     } catch (StackOverflowError tooDeep) {
       findings.skip(position.pathOf(name), "a line is too long for this pattern's backtracking");
+    } finally {
+      finder.release();
     }
   }
 }

@@ -11,7 +11,8 @@ import java.util.List;
 /** Matches in order, and an account of what was searched and skipped to find them. */
 public final class Findings {
   /** What one search may hold: about a byte for each character, plus the objects around them. */
-  public static final long MAX_WEIGHT = 16L << 20;
+  public static final long MAX_WEIGHT =
+      Math.clamp(Runtime.getRuntime().maxMemory() / 128, 2 << 20, 32 << 20);
 
   private static final int MATCH_WEIGHT = 100;
   private static final int MAX_NAMED = 20;

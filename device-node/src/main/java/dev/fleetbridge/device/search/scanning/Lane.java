@@ -116,7 +116,7 @@ public final class Lane {
 
   TextChunks chunks() {
     if (chunks == null) {
-      chunks = new TextChunks();
+      chunks = new TextChunks(this::advance);
     }
     return chunks;
   }
