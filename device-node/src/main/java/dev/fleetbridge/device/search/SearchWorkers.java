@@ -145,7 +145,9 @@ public final class SearchWorkers implements Capability<SearchTool> {
           } catch (RuntimeException failure) {
             job.fail(failure);
           }
-          timers.startSingleTimer(new LongUnused(), FORGET_AFTER);
+          if (!(call instanceof ListSearches)) { // Health checks list all the time.
+            timers.startSingleTimer(new LongUnused(), FORGET_AFTER);
+          }
         }
       }
       return Behaviors.same();

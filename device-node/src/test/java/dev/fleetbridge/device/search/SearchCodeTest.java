@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SearchCodeTest {
   @TempDir Path folder;
@@ -167,6 +168,15 @@ class SearchCodeTest {
             "small:1:Café crème, s'il vous plaît");
     assertThat(rig.all(rig.code("n=1")))
         .containsExactly("large:2:n=1", "large:50004:n=1", "small:2:n=1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "windows-1251", "KOI8-R"})
+  void text_outside_ascii_is_found_in_any_case(String charset) throws IOException {
+    String line = "Привет, мир: это обычная строка русского текста, которую нужно найти";
+    rig.write("a", (line + "\n").getBytes(Charset.forName(charset)));
+
+    assertThat(rig.all(rig.code("пРИВЕТ"))).containsExactly("a:1:" + line);
   }
 
   @Test

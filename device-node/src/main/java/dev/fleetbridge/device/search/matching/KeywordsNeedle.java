@@ -3,7 +3,7 @@ package dev.fleetbridge.device.search.matching;
 import java.util.List;
 
 /**
- * Any of several texts, in one pass. It looks at four bytes every few positions, close enough
+ * Any of several ASCII texts, in one pass. It looks at four bytes every few positions, close enough
  * together that one look falls within the shortest text wherever that lies.
  */
 final class KeywordsNeedle implements Needle {
@@ -51,6 +51,11 @@ final class KeywordsNeedle implements Needle {
   @Override
   public double passes() {
     return (5.0 + keywords.size() / 4.0) / stride;
+  }
+
+  @Override
+  public boolean isAscii() {
+    return true;
   }
 
   private int skip(byte[] text, int from, int end) {

@@ -10,6 +10,7 @@ public final class LineFinder {
   private static final byte[] NO_TEXT = {};
 
   private final Needle[] needles;
+  private final boolean allAscii;
   private final Engine engine;
 
   /** Where each needle was last found, so that no stretch is searched twice for it. */
@@ -22,6 +23,7 @@ public final class LineFinder {
 
   LineFinder(List<Needle> needles, Engine engine) {
     this.needles = needles.toArray(Needle[]::new);
+    allAscii = needles.stream().allMatch(Needle::isAscii);
     this.engine = engine;
     found = new int[needles.size()];
     lockstep = needles.isEmpty() && engine instanceof Dfa dfa ? new Lockstep(dfa) : null;
@@ -41,8 +43,8 @@ public final class LineFinder {
   }
 
   /** False only if no line can match. The text may be in any encoding that extends ASCII. */
-  public boolean mayMatch(int from) {
-    return candidate(from) < end;
+  public boolean mayMatch() {
+    return candidate(0) < end || !(allAscii || Utf8.isPlainly(text, end));
   }
 
   /**

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Chooses needles of which every matching line holds at least one. */
 final class Needles {
@@ -27,7 +26,8 @@ final class Needles {
 
   private static List<Needle> of(Requirement requirement) {
     return switch (requirement) {
-      case Requirement.Text(String text) -> Stream.ofNullable(Needle.within(text)).toList();
+      case Requirement.Text(String text) ->
+          TextNeedle.within(text).map(List::<Needle>of).orElse(List.of());
       case Requirement.All(var parts) -> cheapestOf(parts);
       case Requirement.Any(var options) -> oneForEach(options);
     };
@@ -58,7 +58,9 @@ final class Needles {
     var keywords = new ArrayList<TextNeedle>();
     var merged = new ArrayList<Needle>();
     for (Needle needle : needles) {
-      if (needle instanceof TextNeedle text && text.length() >= KeywordsNeedle.MIN_LENGTH) {
+      if (needle instanceof TextNeedle text
+          && text.isAscii()
+          && text.length() >= KeywordsNeedle.MIN_LENGTH) {
         keywords.add(text);
       } else {
         merged.add(needle);

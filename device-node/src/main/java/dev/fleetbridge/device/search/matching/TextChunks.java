@@ -83,7 +83,7 @@ public final class TextChunks implements AutoCloseable {
   /** Whether the file just opened is known to have no match, without the cost of decoding it. */
   public boolean cannotMatch(LineFinder finder) {
     finder.reset(raw, filled);
-    return atEnd && encoding.unitBytes() == 1 && !finder.mayMatch(0);
+    return atEnd && encoding.unitBytes() == 1 && !finder.mayMatch();
   }
 
   /** Moves on to the next stretch, as UTF-8 that ends in a line feed. False at the file's end. */

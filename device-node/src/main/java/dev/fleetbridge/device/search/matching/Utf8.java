@@ -1,8 +1,10 @@
 package dev.fleetbridge.device.search.matching;
 
+import java.util.Arrays;
+
 /** Characters in UTF-8 bytes, for loops that cannot afford a String. */
 public final class Utf8 {
-  private static final int REPLACEMENT = 0xfffd;
+  static final int REPLACEMENT = 0xfffd;
 
   private Utf8() {}
 
@@ -31,6 +33,29 @@ public final class Utf8 {
 
   public static boolean isContinuation(byte b) {
     return (b & 0xc0) == 0x80;
+  }
+
+  /**
+   * True if the text is made of characters of one to three bytes. Text in an older encoding
+   * practically never is, so this is a quick proof that a file needs no decoding.
+   */
+  static boolean isPlainly(byte[] text, int to) {
+    long owed = 0;
+    long faults = 0;
+    for (int at = Words.asciiEnd(text, 0, to); at < to && faults == 0; at += Long.BYTES) {
+      long word =
+          at + Long.BYTES <= to
+              ? Words.read(text, at)
+              : Words.read(Arrays.copyOf(Arrays.copyOfRange(text, at, to), Long.BYTES), 0);
+      long high = word & Words.HIGH_BITS;
+      long leads = high & (word << 1);
+      long longLeads = leads & (word << 2);
+      long overlong = leads & ~longLeads & Words.zeroBytes(word & (Words.ONES * 0x1e));
+      faults = ((leads << 8) | (longLeads << 16) | owed) ^ (high & ~leads);
+      faults |= overlong | (longLeads & (word << 3));
+      owed = (leads >>> 56) | (longLeads >>> 48);
+    }
+    return (faults | owed) == 0;
   }
 
   /** One character for all its cases, the way {@code java.util.regex} compares them. */

@@ -52,7 +52,7 @@ public final class Words {
   }
 
   /** The index of the first byte in the range that is not ASCII, or {@code to}. */
-  public static int asciiEnd(byte[] text, int from, int to) {
+  static int asciiEnd(byte[] text, int from, int to) {
     int at = from;
     while (at < to - 15 && ((read(text, at) | read(text, at + 8)) & HIGH_BITS) == 0) {
       at += 16;

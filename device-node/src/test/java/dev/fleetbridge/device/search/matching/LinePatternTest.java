@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class LinePatternTest {
   private static final List<String> LETTERS =
-      List.of("a", "b", "A", "ab", "abba", "é", "É", "ж", "😀", " ", "1", "_", "-", "\r");
+      List.of(
+          "a", "b", "A", "ab", "abba", "é", "É", "ж", "Ж", "р", "Р", "ß", "ẞ", "字", "😀", " ", "1",
+          "_", "-", "\r");
   private static final List<String> ATOMS =
       List.of(
           "a",
@@ -32,6 +34,8 @@ class LinePatternTest {
           "abba",
           "é",
           "Ж",
+          "р",
+          "字",
           "😀",
           " ",
           "\\-",
@@ -116,6 +120,19 @@ class LinePatternTest {
 
     assertThat(matching(LinePattern.regex(pattern, false), lines, false))
         .isEqualTo(lines.stream().filter(Pattern.compile(pattern).asPredicate()).toList());
+  }
+
+  @Property(tries = 2000, seed = "5")
+  void a_file_is_passed_over_undecoded_only_if_it_is_utf8(@ForAll Random random) {
+    byte[] bytes = (line(random) + line(random)).replace("😀", "").getBytes(UTF_8);
+    assertThat(Utf8.isPlainly(bytes, bytes.length)).isTrue();
+
+    if (bytes.length > 0) {
+      bytes[random.nextInt(bytes.length)] =
+          (byte) List.of(0x41, 0x80, 0xc1, 0xd0, 0xe9, 0xf0).get(random.nextInt(6)).intValue();
+    }
+    assertThat(Utf8.isPlainly(bytes, bytes.length))
+        .isEqualTo(new String(bytes, UTF_8).indexOf(0xfffd) < 0);
   }
 
   @ParameterizedTest

@@ -43,6 +43,27 @@ public record SearchPage(
   /** A file or folder that could not be searched. */
   public record Skip(String path, String reason) {}
 
+  /** A page that leaves nothing to fetch needs no id, and devices with equal matches are alike. */
+  @Override
+  public SearchPage comparable() {
+    return hasMore
+        ? this
+        : new SearchPage(
+            "",
+            path,
+            status,
+            offset,
+            total,
+            0,
+            0,
+            false,
+            limitReached,
+            timedOut,
+            truncated,
+            skipped,
+            matches);
+  }
+
   @Override
   public String render() {
     var reply = new StringBuilder(facts());
@@ -72,21 +93,22 @@ public record SearchPage(
   }
 
   private String facts() {
-    String shown =
-        matches.size() == total ? "" : matches.size() + " from offset " + offset + " of ";
-    String binary = skipped.binary() == 0 ? "" : ", " + skipped.binary() + " binary skipped";
-    return shown
-        + total
-        + " matches in "
-        + path
-        + " ("
-        + filesScanned
-        + " files"
-        + binary
-        + "), "
-        + outcome()
-        + ", search_id "
-        + searchId;
+    var facts = new StringBuilder();
+    if (matches.size() < total) {
+      facts.append(matches.size()).append(" from offset ").append(offset).append(" of ");
+    }
+    facts.append(total).append(" matches in ").append(path);
+    if (!searchId.isEmpty()) {
+      facts.append(", ").append(filesScanned).append(" files");
+    }
+    if (skipped.binary() > 0) {
+      facts.append(", ").append(skipped.binary()).append(" binary skipped");
+    }
+    facts.append(", ").append(outcome());
+    if (!searchId.isEmpty()) {
+      facts.append(", search_id ").append(searchId);
+    }
+    return facts.toString();
   }
 
   private String outcome() {
