@@ -29,7 +29,7 @@ class SearchLifecycleTest {
 
   @Test
   void a_stalled_search_goes_on_past_the_file_and_its_work_really_stops() throws IOException {
-    start("stall_ms: 1000");
+    start("stall_ms: 2000");
     var expected = new ArrayList<String>();
     for (String path : List.of("a/1", "b/1", "b/3", "c/1")) {
       rig.write(path, "hit\n");
