@@ -42,6 +42,7 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
   private final Capabilities capabilities;
   private final SelfReport report;
   private final CallDesk desk;
+  private final IdleTrim trim = new IdleTrim();
   private final HealthCheck health;
   private volatile boolean reportsHealth;
   private final String bootId = Handles.create("boot");
@@ -110,6 +111,7 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
 
   @Override
   public void receive(Frame frame) {
+    trim.used();
     desk.receive(frame);
   }
 
@@ -127,11 +129,13 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     system
         .scheduler()
         .scheduleWithFixedDelay(
-            Link.HEALTH_EVERY,
-            Link.HEALTH_EVERY,
-            () -> desk.tell(health.next()),
-            system.executionContext());
+            Link.HEALTH_EVERY, Link.HEALTH_EVERY, this::tick, system.executionContext());
     return this;
+  }
+
+  private void tick() {
+    desk.tell(health.next());
+    trim.tick();
   }
 
   /** The policy in force, a sentence a line. */

@@ -36,6 +36,10 @@ public final class CallCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    return call(tool, pairs, json);
+  }
+
+  public static int call(String tool, List<String> pairs, boolean json) throws IOException {
     var arguments = new LinkedHashMap<String, String>();
     for (String pair : pairs) {
       int equals = pair.indexOf('=');

@@ -1,0 +1,93 @@
+package dev.fleetbridge.cli;
+
+import dev.fleetbridge.cli.cache.CacheCommand;
+import dev.fleetbridge.cli.client.CallCommand;
+import dev.fleetbridge.cli.client.DrillCommand;
+import dev.fleetbridge.cli.client.StdioCommand;
+import dev.fleetbridge.cli.gate.GateCommand;
+import dev.fleetbridge.cli.nodes.DeviceCommand;
+import dev.fleetbridge.cli.nodes.JoinCommand;
+import dev.fleetbridge.cli.nodes.UpCommand;
+import dev.fleetbridge.cli.owner.ApprovalsCommand;
+import dev.fleetbridge.cli.owner.ApproveCommand;
+import dev.fleetbridge.cli.owner.AuditCommand;
+import dev.fleetbridge.cli.owner.CaCommand;
+import dev.fleetbridge.cli.owner.DenyCommand;
+import dev.fleetbridge.cli.owner.DevicesCommand;
+import dev.fleetbridge.cli.owner.InviteCommand;
+import dev.fleetbridge.cli.owner.LabelCommand;
+import dev.fleetbridge.cli.owner.RevokeCommand;
+import dev.fleetbridge.cli.owner.StatusCommand;
+import dev.fleetbridge.cli.owner.TokenCommand;
+import dev.fleetbridge.cli.trash.TrashCommand;
+import dev.fleetbridge.runtime.Version;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** Every command, and the parser that finds the one that was meant. */
+@Command(
+    name = "fleetbridge",
+    description =
+        "One self-hosted MCP endpoint for files, search and commands on all your computers.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Commands.VersionText.class,
+    footer = "%nState lives in $FLEETBRIDGE_HOME (default ~/.fleetbridge).")
+final class Commands {
+  private static final int USAGE_WIDTH = 100;
+
+  private Commands() {}
+
+  static int run(String[] arguments) {
+    var program = new CommandLine(new Commands());
+    Map<String, Class<?>> commands = commands();
+    // Describing a command takes time, so only the one that was named is loaded.
+    Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
+    for (var command : commands.entrySet()) {
+      if (named == null || named.equals(command.getValue())) {
+        program.addSubcommand(command.getKey(), command.getValue());
+      }
+    }
+    return program
+        .setExpandAtFiles(false)
+        .setUsageHelpWidth(USAGE_WIDTH)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler((failure, _, _) -> Main.report(failure, false))
+        .execute(arguments);
+  }
+
+  private static Map<String, Class<?>> commands() {
+    var commands = new LinkedHashMap<String, Class<?>>();
+    commands.put("up", UpCommand.class);
+    commands.put("token", TokenCommand.class);
+    commands.put("invite", InviteCommand.class);
+    commands.put("join", JoinCommand.class);
+    commands.put("device", DeviceCommand.class);
+    commands.put("devices", DevicesCommand.class);
+    commands.put("revoke", RevokeCommand.class);
+    commands.put("label", LabelCommand.class);
+    commands.put("ca", CaCommand.class);
+    commands.put("status", StatusCommand.class);
+    commands.put("audit", AuditCommand.class);
+    commands.put("approvals", ApprovalsCommand.class);
+    commands.put("approve", ApproveCommand.class);
+    commands.put("deny", DenyCommand.class);
+    commands.put("call", CallCommand.class);
+    commands.put("drill", DrillCommand.class);
+    commands.put("stdio", StdioCommand.class);
+    commands.put("cache", CacheCommand.class);
+    commands.put("trash", TrashCommand.class);
+    commands.put("gate", GateCommand.class);
+    return commands;
+  }
+
+  static final class VersionText implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"fleetbridge " + Version.CURRENT};
+    }
+  }
+}
