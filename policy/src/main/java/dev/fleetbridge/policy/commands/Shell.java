@@ -50,10 +50,22 @@ public record Shell(String program) {
     };
   }
 
+  /**
+   * A shell that waited for it would take the first Ctrl-C as its own, and report that at the end.
+   */
+  private static boolean isOneInterpreter(String line) {
+    List<Lexer.Token> tokens = Lexer.split(line, Dialect.POSIX);
+    return !tokens.isEmpty()
+        && tokens.getFirst() instanceof Lexer.Word(String program)
+        && !program.contains("=")
+        && opensPrompt(program)
+        && tokens.stream().allMatch(Lexer.Word.class::isInstance);
+  }
+
   /** The arguments that make this shell run the line and exit. */
   public List<String> argumentsFor(String line) {
     return switch (dialect()) {
-      case POSIX -> List.of("-c", line);
+      case POSIX -> List.of("-c", isOneInterpreter(line) ? "exec " + line : line);
       case POWERSHELL -> WindowsLaunchers.powerShellArguments(line);
       case CMD -> WindowsLaunchers.cmdArguments(line);
     };

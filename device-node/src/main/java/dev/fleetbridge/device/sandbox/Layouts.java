@@ -1,0 +1,146 @@
+package dev.fleetbridge.device.sandbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetbridge.device.DeviceSettings;
+import dev.fleetbridge.device.confinement.Root;
+import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.disk.Kind;
+import dev.fleetbridge.device.inventory.GuardedPaths;
+import dev.fleetbridge.device.sandbox.spawn.SearchPath;
+import dev.fleetbridge.policy.commands.CommandPolicy;
+import dev.fleetbridge.policy.files.PathRules;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.runtime.config.Home;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out a command's {@link Layout} from the policy and from what is in the roots now. */
+final class Layouts {
+  private final DeviceSettings settings;
+  private final Roots roots;
+  private final Path userHome;
+  private final ReadableFolders readable;
+
+  Layouts(DeviceSettings settings, Roots roots, SearchPath path, Path userHome) throws IOException {
+    this.settings = settings;
+    this.roots = roots;
+    this.userHome = userHome;
+    CommandPolicy policy = settings.policy().commands();
+    var wanted = new ArrayList<>(configuredFolders(policy, userHome));
+    if (policy.pathToolchains()) {
+      wanted.addAll(Toolchains.behind(path.folders(), userHome));
+    }
+    readable = ReadableFolders.of(wanted, roots);
+  }
+
+  static List<Path> configuredFolders(CommandPolicy policy, Path userHome) {
+    var folders = new ArrayList<Path>();
+    for (String text : policy.readable()) {
+      Path folder =
+          text.equals("~") || text.startsWith("~/")
+              ? Path.of(userHome + text.substring(1))
+              : Path.of(text);
+      if (!folder.isAbsolute()) {
+        throw new Refusal(
+            ErrorCode.INVALID_CONFIG,
+            Names.quote(text) + " in commands.readable is a relative path.",
+            "Write it in device.yaml as an absolute path, or starting with ~/.");
+      }
+      folders.add(folder.normalize());
+    }
+    return folders;
+  }
+
+  /** One that shares no root, for trying a backend out. */
+  Layout trial() throws IOException {
+    return layout(List.of(), List.of(), List.of(), false);
+  }
+
+  Layout of(Grants grants, GuardedPaths guarded) throws IOException {
+    Layout open = layout(roots.all(), List.of(), List.of(), false);
+    var hidden = new LinkedHashSet<>(open.hidden());
+    var readOnly = new LinkedHashSet<Path>();
+    hidden.addAll(guarded.unreadable());
+    for (GuardedPaths.Item item : guarded.hidden()) {
+      if (item.kind() == Kind.SYMLINK) {
+        readOnly.add(item.path());
+        realPath(item.path())
+            .filter(target -> open.isInRoot(requireNonNullElse(target.getParent(), target)))
+            .ifPresent(hidden::add);
+      } else if (!String.valueOf(item.path().getFileName()).startsWith(PathRules.TEMPORARY)) {
+        hidden.add(item.path());
+      }
+    }
+    for (GuardedPaths.Item item :
+        grants.protectedFiles() ? List.<GuardedPaths.Item>of() : guarded.runLater()) {
+      readOnly.add(item.path());
+      if (item.kind() == Kind.SYMLINK) {
+        realPath(item.path()).ifPresent(readOnly::add);
+      }
+    }
+    settings.installation().forEach(folder -> realPath(folder).ifPresent(readOnly::add));
+    // A root inside such a folder is mounted after it, and must not open it up again.
+    open.roots().stream()
+        .map(Root::path)
+        .filter(root -> readOnly.stream().anyMatch(root::startsWith))
+        .toList()
+        .forEach(readOnly::add);
+    readOnly.removeIf(path -> !open.isInWritableRoot(path) || liesInHidden(path, hidden, open));
+    hidden.remove(Path.of("/proc"));
+    return layout(open.roots(), hidden, readOnly, grants.network());
+  }
+
+  /** Mounting it read-only would bring it back into view. */
+  private static boolean liesInHidden(Path path, Set<Path> hidden, Layout open) {
+    return Stream.iterate(path, Objects::nonNull, Path::getParent)
+        .takeWhile(step -> open.roots().stream().noneMatch(root -> root.path().equals(step)))
+        .anyMatch(hidden::contains);
+  }
+
+  private Layout layout(
+      List<Root> shared, Collection<Path> hidden, Collection<Path> readOnly, boolean network)
+      throws IOException {
+    Home state = settings.home();
+    Path home = CommandHome.ensure(state, userHome);
+    List<Path> visible =
+        Stream.concat(readable.folders().stream(), shared.stream().map(Root::path)).toList();
+    Stream<Path> ownState =
+        Stream.of(state.outermost(), state.deviceConfig(), state.gatewayConfig())
+            .flatMap(path -> realPath(path).stream())
+            .filter(path -> visible.stream().anyMatch(path::startsWith));
+    List<Path> allHidden =
+        Stream.of(readable.secrets(), ReadableFolders.outermost(ownState.toList()), hidden)
+            .flatMap(Collection::stream)
+            .distinct()
+            .toList();
+    Path stateFolder = state.outermost().toRealPath();
+    return new Layout(
+        readable.folders().stream().filter(folder -> !folder.startsWith(stateFolder)).toList(),
+        readable.links(),
+        shared,
+        allHidden,
+        List.copyOf(readOnly),
+        home,
+        network,
+        settings.policy().commands().unixSockets());
+  }
+
+  static Optional<Path> realPath(Path path) {
+    try {
+      return Optional.of(path.toRealPath());
+    } catch (IOException leadsNowhere) {
+      return Optional.empty();
+    }
+  }
+}

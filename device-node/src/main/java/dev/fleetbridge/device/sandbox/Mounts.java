@@ -1,0 +1,126 @@
+package dev.fleetbridge.device.sandbox;
+
+import dev.fleetbridge.device.confinement.Root;
+import dev.fleetbridge.device.sandbox.spawn.Descriptor;
+import dev.fleetbridge.device.sandbox.spawn.PosixSpawn;
+import dev.fleetbridge.policy.files.PathRules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * A layout as bubblewrap's mount arguments. Sources are handed over as descriptors, so a command
+ * that is running already cannot swap one for a link while the next is being set up.
+ */
+final class Mounts {
+  static final Path HOME = Path.of("/run/sandbox/home");
+  static final Path TEMP = Path.of("/tmp");
+
+  private static final Path TOP = Path.of("/");
+
+  private final Layout layout;
+  private final PosixSpawn spawn;
+
+  /** Sorted, so that a folder is mounted before anything inside it. */
+  private final SortedMap<Path, List<String>> mounts = new TreeMap<>();
+
+  private final Set<Path> sealed = new TreeSet<>();
+
+  private Mounts(Layout layout, PosixSpawn spawn) {
+    this.layout = layout;
+    this.spawn = spawn;
+  }
+
+  static List<String> argumentsFor(Layout layout, PosixSpawn spawn) throws IOException {
+    var plan = new Mounts(layout, spawn);
+    plan.share();
+    plan.guard();
+    var words = new ArrayList<>(plan.pins());
+    plan.mounts.forEach(
+        (path, options) -> {
+          words.addAll(options);
+          words.add(path.toString());
+        });
+    plan.sealed.forEach(path -> words.addAll(List.of("--remount-ro", path.toString())));
+    return words;
+  }
+
+  /**
+   * A folder cannot be renamed while it is a mount point anywhere in the namespace. These mounts go
+   * on a copy of the root that the real one then covers, so files still move freely in and out.
+   */
+  private List<String> pins() throws IOException {
+    var words = new ArrayList<String>();
+    List<Path> deepestFirst = List.copyOf(layout.pinned()).reversed();
+    for (Path root :
+        ReadableFolders.outermost(
+            layout.roots().stream().filter(Root::writable).map(Root::path).toList())) {
+      List<Path> folders = deepestFirst.stream().filter(folder -> folder.startsWith(root)).toList();
+      if (!folders.isEmpty()) {
+        words.addAll(
+            List.of("--bind-fd", spawn.handOver(Descriptor.naming(root)), root.toString()));
+        folders.forEach(folder -> words.addAll(List.of("--tmpfs", folder.toString())));
+      }
+    }
+    return words;
+  }
+
+  private void share() throws IOException {
+    mounts.put(TEMP, List.of("--tmpfs"));
+    layout.links().forEach((name, real) -> mounts.put(name, List.of("--symlink", real.toString())));
+    layout.readable().stream()
+        .filter(Files::exists)
+        .forEach(path -> mounts.put(path, List.of("--ro-bind", path.toString())));
+    for (Root root : layout.roots()) {
+      bind(root.path(), root.path(), root.writable());
+    }
+    if (mounts.containsKey(TOP) || mounts.containsKey(Path.of("/run"))) {
+      mounts.put(Path.of("/run"), List.of("--tmpfs"));
+    }
+    if (!mounts.containsKey(TOP)) {
+      sealed.add(TOP);
+    }
+    mounts.put(Path.of("/proc"), List.of("--proc"));
+    mounts.put(Path.of("/dev"), List.of("--dev"));
+    bind(layout.home(), HOME, true);
+  }
+
+  private void guard() throws IOException {
+    for (Path path : layout.readOnly()) {
+      if (!Files.isSymbolicLink(path) && Files.exists(path)) {
+        bind(path, path, false);
+      }
+    }
+    for (Path path : layout.hidden()) {
+      if (Files.isDirectory(path)) {
+        mounts.put(path, List.of("--perms", permissionsOfMask(path), "--tmpfs"));
+        sealed.add(path);
+      } else if (Files.exists(path)) {
+        // Devices are off on this mount, so opening it fails. An empty file could be committed.
+        mounts.put(path, List.of("--ro-bind", "/dev/null"));
+      }
+    }
+  }
+
+  private String permissionsOfMask(Path folder) {
+    if (folder.endsWith(PathRules.TRASH)) {
+      return "0555"; // It looks empty, so find, grep and git pass it without an error.
+    }
+    return layout.roots().stream().anyMatch(root -> root.path().startsWith(folder))
+        ? "0111"
+        : "0000";
+  }
+
+  private void bind(Path source, Path target, boolean writable) throws IOException {
+    mounts.put(
+        target,
+        List.of(
+            writable ? "--bind-fd" : "--ro-bind-fd", spawn.handOver(Descriptor.naming(source))));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.fleetbridge.device.sandbox;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.fleetbridge.device.confinement.Root;
+import dev.fleetbridge.device.linux.Syscall;
+import dev.fleetbridge.device.sandbox.spawn.Descriptor;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The Landlock rules of one command. What they do not grant is denied. */
+final class Ruleset implements AutoCloseable {
+  private static final long EXECUTE = 1;
+  private static final long WRITE_FILE = 1 << 1;
+  private static final long READ_FILE = 1 << 2;
+  private static final long LIST = 1 << 3;
+  private static final long MAKE_DEVICES = 1 << 6 | 1 << 11;
+  private static final long TRUNCATE = 1 << 14;
+  private static final long CONNECT_TO_OUTSIDE_SOCKET = 1 << 16;
+  private static final long ALL_FILE_RIGHTS = (TRUNCATE << 1) - 1;
+  private static final long ABSTRACT_SOCKETS_AND_SIGNALS = 0b11;
+  private static final int ASK_VERSION = 1;
+  private static final int PATH_BENEATH = 1;
+
+  private static final List<Path> DEVICES =
+      Stream.of("null", "zero", "full", "random", "urandom", "tty")
+          .map(name -> Path.of("/dev", name))
+          .toList();
+
+  private final Descriptor rules;
+
+  Ruleset() throws IOException {
+    try (Arena arena = Arena.ofConfined()) {
+      long governed = ALL_FILE_RIGHTS | (tellsSocketsApart() ? CONNECT_TO_OUTSIDE_SOCKET : 0);
+      MemorySegment handled =
+          arena.allocateFrom(JAVA_LONG, governed, 0, ABSTRACT_SOCKETS_AND_SIGNALS);
+      rules =
+          Descriptor.of(
+              Syscall.LANDLOCK_CREATE_RULESET.call(handled.address(), handled.byteSize()),
+              "Landlock");
+    }
+  }
+
+  /** Negative where the kernel has no Landlock. */
+  static long version() {
+    return Syscall.LANDLOCK_CREATE_RULESET.call(0, 0, ASK_VERSION);
+  }
+
+  /** Whether a command can be given its own Unix sockets and be kept from the host's. */
+  static boolean tellsSocketsApart() {
+    return version() >= 9;
+  }
+
+  void grant(Layout layout, Path temp) throws IOException {
+    for (Path path : layout.readable()) {
+      grantReading(path, layout.hidden());
+    }
+    grantReading(Path.of("/proc"), List.of());
+    for (Path device : DEVICES) {
+      grantDevice(device);
+    }
+    long changing = ALL_FILE_RIGHTS & ~MAKE_DEVICES;
+    for (Root root : layout.roots()) {
+      add(root.path(), root.writable() ? changing : EXECUTE | READ_FILE | LIST);
+    }
+    add(layout.home(), changing);
+    add(temp, changing);
+  }
+
+  void grantDevice(Path device) throws IOException {
+    if (Files.exists(device)) {
+      add(device, READ_FILE | WRITE_FILE | TRUNCATE);
+    }
+  }
+
+  int descriptor() {
+    return rules.number();
+  }
+
+  @Override
+  public void close() {
+    rules.close();
+  }
+
+  /**
+   * A folder that holds something hidden is granted entry by entry, and cannot itself be listed.
+   */
+  private void grantReading(Path path, List<Path> hidden) throws IOException {
+    List<Path> inside = hidden.stream().filter(secret -> secret.startsWith(path)).toList();
+    if (inside.isEmpty() && Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      add(path, EXECUTE | READ_FILE | LIST);
+    } else if (inside.isEmpty() && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+      add(path, EXECUTE | READ_FILE);
+    } else if (!inside.isEmpty() && !inside.contains(path)) {
+      try (var entries = Files.newDirectoryStream(path)) {
+        for (Path entry : entries) {
+          grantReading(entry, inside);
+        }
+      }
+    }
+  }
+
+  private void add(Path path, long rights) throws IOException {
+    try (Descriptor target = Descriptor.naming(path);
+        Arena arena = Arena.ofConfined()) {
+      long rule = arena.allocateFrom(JAVA_LONG, rights, target.number()).address();
+      Descriptor.check(
+          Syscall.LANDLOCK_ADD_RULE.call(rules.number(), PATH_BENEATH, rule), "Granting " + path);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Confines commands: what each may see and change, and the backends that enforce it. */
+package dev.fleetbridge.device.sandbox;

@@ -1,0 +1,210 @@
+package dev.fleetbridge.device.processes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetbridge.policy.Risk;
+import dev.fleetbridge.policy.files.PathRules;
+import dev.fleetbridge.protocol.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("heavy")
+class BubblewrapTest extends SandboxPromises {
+  private static final String GUARDED = "(?s).*(Read-only file system|Device or resource busy).*";
+
+  @Override
+  void chooseBackend() throws IOException {
+    assertThat(device.start(SHELL).capabilities().describe())
+        .contains("Commands are sandboxed with bubblewrap.");
+  }
+
+  @Test
+  void denied_files_stay_hidden_whatever_is_renamed_or_linked() throws IOException {
+    for (String name : List.of("a/.env", "a/.ssh/id", ".config/gh/hosts.yml", "real")) {
+      CommandDevice.write(device.root.resolve(name), "secret");
+    }
+    Files.createSymbolicLink(device.root.resolve("tls.key"), Path.of("real"));
+    CommandDevice.write(device.readOnlyRoot.resolve("b.pem"), "secret");
+    CommandDevice.write(device.root.resolve("a/plain"), "plain");
+
+    assertThat(
+            List.of(
+                "a/.env",
+                "a/.ssh/id",
+                ".config/gh/hosts.yml",
+                "tls.key",
+                device.readOnlyRoot + "/b.pem"))
+        .allSatisfy(name -> assertThat(device.errors("cat " + name)).contains("Permission denied"));
+    assertThat(List.of("mv a/.env x", "mv .config/gh .config/x", "mv .config x"))
+        .allSatisfy(line -> assertThat(errorsOfScript(line)).matches(GUARDED));
+    assertThat(device.errors("ln a/.env x")).contains("ln:");
+    assertThat(device.errors("unshare -Urm true")).contains("not permitted");
+    assertThat(device.output(python("import os; os.rename('a/plain', 'moved')") + " && cat moved"))
+        .isEqualTo("plain");
+  }
+
+  @Test
+  void closing_a_folder_does_not_slip_a_file_past_the_next_command() throws IOException {
+    CommandDevice.write(device.root.resolve("a/.env"), "secret");
+
+    device.output("chmod 100 a");
+
+    assertThat(device.errors("chmod 700 a; cat a/.env")).contains("Permission denied");
+  }
+
+  @Test
+  void the_trash_the_nodes_home_and_the_installation_are_safe_inside_a_root() throws IOException {
+    device.home = device.root.resolve("deep/state");
+    Path deleted = CommandDevice.write(device.root.resolve(PathRules.TRASH + "/item"), "keep");
+    Path program = CommandDevice.write(device.installation.resolve("run"), "keep");
+    device.start(SHELL, "profile: full");
+
+    assertThat(
+            List.of("rm -r " + PathRules.TRASH, "echo x > " + program, "mv vendor v", "mv deep d"))
+        .allSatisfy(line -> assertThat(device.errors(line)).matches(GUARDED));
+    assertThat(device.errors("cat deep/state/device.yaml")).contains("Permission denied");
+
+    assertThat(List.of(deleted, program)).allSatisfy(file -> assertThat(file).hasContent("keep"));
+    assertThat(device.output("echo x > vendor/other && echo x > ~/x && cat " + program))
+        .isEqualTo("keep");
+  }
+
+  @Test
+  void a_trash_that_is_filled_later_is_hidden_from_a_running_session() throws IOException {
+    String id =
+        device.session("echo ready; read _; rm %s/item".formatted(PathRules.TRASH), "ready");
+    Path deleted = CommandDevice.write(device.root.resolve(PathRules.TRASH + "/item"), "keep");
+
+    assertThat(device.type(id, "", "never").get("exit_code").asInt()).isOne();
+    assertThat(deleted).exists();
+  }
+
+  @Test
+  void protected_files_change_only_with_approval_while_git_goes_on_working() throws IOException {
+    CommandDevice.write(
+        device.userHome.resolve(".gitconfig"),
+        "[user]\n\tname = Ada\n\temail = ada@example.test\n[github]\n\ttoken = secret\n");
+    device.home = device.outside.resolve("fresh");
+    assertThat(device.start(SHELL).run("git init -q app").get("notes")).isEmpty();
+
+    assertThat(
+            List.of(
+                "echo x > app/.git/hooks/pre-commit",
+                "echo x >> app/.git/config",
+                "mv app/.git app/old",
+                "mv app old"))
+        .allSatisfy(line -> assertThat(errorsOfScript(line)).matches(GUARDED));
+    assertThat(
+            device.output(
+                "echo a > a && git add a && git commit -qm a && git log --format=%an && cat ~/.gitconfig",
+                "cwd", "app"))
+        .startsWith("Ada")
+        .doesNotContain("secret");
+
+    String change = "git -C app config core.pager less";
+    assertThat(device.command(change).problem().code()).isEqualTo(ErrorCode.APPROVAL_REQUIRED);
+    assertThat(device.command(change).approved(Risk.Kind.PROTECTED_FILE).text())
+        .startsWith("exit 0");
+    assertThat(device.root.resolve("app/.git/config")).content().contains("pager");
+  }
+
+  @Test
+  void new_protected_files_are_set_aside_and_the_caller_is_told() throws IOException {
+    String line =
+        script(
+            """
+            mkdir .vscode .cursor && echo x > .vscode/tasks.json && echo x > .cursor/mcp.json && chmod 500 .vscode
+            git init -q a && git -C a config core.fsmonitor x && echo x > a/.git/hooks/pre-commit && chmod 100 a/.git a
+            mkdir -p b elsewhere && ln -s ../elsewhere b/.git
+            """);
+    List<String> planted =
+        List.of(
+            ".vscode/tasks.json", ".cursor/mcp.json", "a/.git/config", "a/.git/hooks", "b/.git");
+
+    String reply = device.command(line).text();
+
+    assertThat(planted)
+        .allSatisfy(
+            name -> {
+              assertThat(reply).contains(name + " is protected");
+              assertThat(Files.notExists(device.root.resolve(name), LinkOption.NOFOLLOW_LINKS))
+                  .isTrue();
+            });
+    device
+        .command(script("echo x > .envrc"), "change_protected", true)
+        .approved(Risk.Kind.PROTECTED_FILE)
+        .text();
+    device.output("true");
+    assertThat(device.root.resolve(".envrc")).exists();
+  }
+
+  @Test
+  void a_running_session_cannot_leave_a_protected_file_in_place_either() {
+    device.session(script("echo x > .envrc; echo ready; cat"), "ready");
+
+    await()
+        .atMost(CommandDevice.PATIENCE)
+        .until(() -> Files.notExists(device.root.resolve(".envrc")));
+  }
+
+  @Test
+  void a_protected_link_and_its_target_are_guarded() throws IOException {
+    CommandDevice.write(device.root.resolve("dotfiles/rc"), "keep");
+    Path link = Files.createSymbolicLink(device.root.resolve(".bashrc"), Path.of("dotfiles/rc"));
+
+    assertThat(device.errors("echo x > dotfiles/rc")).matches(GUARDED);
+    assertThat(device.command(script("rm .bashrc && echo x > .bashrc")).text())
+        .contains("has been put back");
+    assertThat(link).isSymbolicLink().hasContent("keep");
+  }
+
+  @Test
+  void a_session_is_ended_before_it_can_use_a_guard_that_was_lost() throws IOException {
+    Path secret = CommandDevice.write(device.root.resolve(".env"), "old");
+    String reader = device.session("echo ready; read _; cat .env", "ready");
+    Files.move(
+        CommandDevice.write(device.root.resolve("draft"), "new secret"),
+        secret,
+        StandardCopyOption.ATOMIC_MOVE);
+    device
+        .call("interact_with_process", "session_id", reader, "input", "", "wait_for", "never")
+        .reply();
+    assertThat(device.read(reader, "cursor", 0).get("output").asText()).isEqualTo("ready\n");
+
+    String writer = device.session("echo ready; cat", "ready");
+    device.command("true", "change_protected", true).approved(Risk.Kind.PROTECTED_FILE).text();
+    assertThat(device.read(writer, "wait_seconds", 30).get("notes").toString())
+        .contains("changed with approval");
+  }
+
+  @Test
+  void it_has_a_loopback_of_its_own_and_unix_sockets_only_by_policy() throws IOException {
+    String ownSocket =
+        python(
+            "s = socket.socket(socket.AF_UNIX); s.bind('/tmp/s'); s.listen(); socket.socket(socket.AF_UNIX).connect('/tmp/s')");
+
+    device.output(
+        python(
+            "s = socket.create_server(('127.0.0.1', 0)); socket.create_connection(s.getsockname())"));
+    assertThat(device.errors(python("socket.socketpair(type=socket.SOCK_DGRAM)")))
+        .contains("PermissionError");
+    assertThat(device.errors(ownSocket)).contains("PermissionError");
+    device.start(SHELL + ", unix_sockets: true").output(ownSocket);
+  }
+
+  private String errorsOfScript(String text) {
+    return device.errors(script(text));
+  }
+
+  /** In a form whose wording raises no alarm, so that only the sandbox stands in the way. */
+  private static String script(String text) {
+    return "cat > /tmp/script <<'END'\n" + text + "\nEND\nsh /tmp/script";
+  }
+}

@@ -1,0 +1,217 @@
+package dev.fleetbridge.device.processes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetbridge.policy.Risk;
+import dev.fleetbridge.protocol.ErrorCode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What every backend promises, each with a real command and an allowed twin. */
+abstract class SandboxPromises {
+  static final String SHELL = "mode: unrestricted";
+  static final String DENIED =
+      "(?s).*(Permission denied|No such file|Read-only file system|not permitted|nonexistent).*";
+
+  @AutoClose CommandDevice device;
+
+  abstract void chooseBackend() throws IOException;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws IOException {
+    device = new CommandDevice(folder);
+    chooseBackend();
+  }
+
+  @Test
+  void it_writes_only_in_writable_roots_its_temp_folder_and_its_home() throws IOException {
+    Path other = CommandDevice.write(device.outside.resolve("other"), "keep");
+    Path shelved = CommandDevice.write(device.readOnlyRoot.resolve("shelved"), "keep");
+    var modes = Files.getPosixFilePermissions(shelved);
+
+    device.output("echo a > made && echo b > ~/lasting && echo c > $TMPDIR/passing && touch made");
+    assertThat(
+            device.output(
+                "chmod 751 made && touch -d @86400 made && cp -p made copy && sed -i s/a/b/ copy && stat -c '%a %Y' made && stat -c %a copy"))
+        .isEqualTo("751 86400\n751");
+    assertThat(device.errors("touch -c -d @86400 " + shelved)).matches(DENIED);
+    for (Path target : List.of(other, shelved, device.readOnlyRoot.resolve("new"))) {
+      assertThat(device.errors("echo x > " + target)).matches(DENIED);
+    }
+    assertThat(device.errors("chmod 777 " + shelved)).matches(DENIED);
+    assertThat(device.errors("rm " + shelved)).matches(DENIED);
+    assertThat(device.errors("ln -s " + other + " link && echo x > link")).matches(DENIED);
+
+    assertThat(device.errors("chmod 777 link")).containsPattern("not permitted|dangling");
+    assertThat(List.of(other, shelved)).allSatisfy(file -> assertThat(file).hasContent("keep"));
+    assertThat(Files.getPosixFilePermissions(shelved)).isEqualTo(modes);
+    assertThat(
+            device
+                .start(SHELL)
+                .output("cat made ~/lasting; ls $TMPDIR/passing 2>/dev/null || true"))
+        .isEqualTo("a\nb");
+  }
+
+  @Test
+  void it_reads_only_roots_system_folders_and_toolchains() throws IOException {
+    Path other = CommandDevice.write(device.outside.resolve("other"), "outside");
+    Path key = CommandDevice.write(device.outside.resolve("deploy.key"), "secret");
+    Path diary = CommandDevice.write(device.userHome.resolve("tools/diary"), "secret");
+    Path library = CommandDevice.write(device.userHome.resolve("tools/lib/data"), "library");
+    Path shelved = CommandDevice.write(device.readOnlyRoot.resolve("shelved"), "shelved");
+    device.install("tool", "cat " + library);
+    device.start(SHELL);
+
+    assertThat(device.output("tool; cat " + shelved + "; head -c 4 /etc/passwd"))
+        .isEqualTo("libraryshelvedroot");
+    assertThat(List.of(other, diary, Path.of("/etc/shadow")))
+        .allSatisfy(file -> assertThat(device.errors("head -c 0 " + file)).matches(DENIED));
+
+    device.start(SHELL + ", readable: ['" + device.outside + "']");
+    assertThat(device.output("cat " + other)).isEqualTo("outside");
+    assertThat(device.errors("cat " + key)).matches(DENIED);
+  }
+
+  @Test
+  void it_cannot_read_or_change_the_nodes_state_even_in_a_readable_folder() throws IOException {
+    device.home = device.outside.resolve("state");
+    Path journal = CommandDevice.write(device.home.resolve("journal/entry"), "keep");
+    Path beside = CommandDevice.write(device.outside.resolve("beside"), "beside");
+    device.start(SHELL + ", readable: ['" + device.outside + "']");
+
+    assertThat(device.output("cat " + beside)).isEqualTo("beside");
+    assertThat(
+            List.of(
+                "cat " + device.home + "/device.yaml",
+                "ls " + device.home,
+                "cat ~/../../device.yaml",
+                "echo x > " + journal,
+                "rm " + journal))
+        .allSatisfy(line -> assertThat(device.errors(line)).matches(DENIED));
+    assertThat(journal).hasContent("keep");
+  }
+
+  @Test
+  void it_cannot_read_the_memory_or_environment_of_any_of_the_nodes_threads() throws IOException {
+    device.environment.put("SERVICE_TOKEN", "secret");
+    device.start(SHELL);
+    String node = "/proc/" + ProcessHandle.current().pid();
+    String readable =
+        "for f in %s; do head -c 1 $f 2>/dev/null | grep -qa '' && echo $f; done; true";
+
+    assertThat(
+            device.output(
+                readable.formatted(
+                    "%1$s/environ %1$s/maps %1$s/task/*/environ %1$s/task/*/maps %1$s/fd/* %1$s/root/etc/passwd"
+                        .formatted(node))))
+        .isEmpty();
+    assertThat(device.errors(": < " + node + "/mem")).matches(DENIED);
+    assertThat(device.errors("kill -0 " + ProcessHandle.current().pid()))
+        .containsPattern("No such process|not permitted");
+    assertThat(device.output(readable.formatted("/proc/self/environ")))
+        .isEqualTo("/proc/self/environ");
+    assertThat(device.output("cat /proc/*/environ 2>/dev/null; grep CapEff /proc/self/status"))
+        .contains("LC_ALL", "0000000000000000")
+        .doesNotContain("SERVICE_TOKEN=secret");
+  }
+
+  @Test
+  void it_reaches_the_network_only_when_policy_or_an_approval_allows() throws IOException {
+    try (var server = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+      String connect =
+          python(
+              "socket.create_connection(('127.0.0.1', "
+                  + server.getLocalPort()
+                  + ")); print('in')");
+
+      assertThat(device.errors(connect)).containsPattern("ConnectionRefusedError|PermissionError");
+      assertThat(device.command(connect, "network", true).problem().code())
+          .isEqualTo(ErrorCode.APPROVAL_REQUIRED);
+      assertThat(device.command(connect, "network", true).approved(Risk.Kind.NETWORK).text())
+          .endsWith("\nin\n");
+      assertThat(device.start(SHELL + ", network: allow").output(connect)).isEqualTo("in");
+      assertThat(
+              device
+                  .start(SHELL + ", network: never")
+                  .command(connect, "network", true)
+                  .approved(Risk.Kind.NETWORK)
+                  .problem()
+                  .code())
+          .isEqualTo(ErrorCode.POLICY_DENIED);
+    }
+  }
+
+  @Test
+  void the_hosts_unix_sockets_stay_out_of_reach_even_with_the_network() throws IOException {
+    for (Path socket : List.of(device.root.resolve("s"), device.outside.resolve("s"))) {
+      try (var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+        server.bind(UnixDomainSocketAddress.of(socket));
+        String connect = python("socket.socket(socket.AF_UNIX).connect('" + socket + "')");
+
+        assertThat(device.start(SHELL + ", network: allow").errors(connect))
+            .contains("PermissionError");
+        device.output(python("a, b = socket.socketpair(); a.send(b'x'); assert b.recv(1) == b'x'"));
+        device.start(SHELL + ", sandbox: off").output(connect);
+      }
+    }
+  }
+
+  @Test
+  void no_descendant_outlives_the_command_however_it_detaches() {
+    String seconds = CommandDevice.uniqueSeconds();
+    String id =
+        device.session(
+            "(env -i setsid sleep %1$s >/dev/null 2>&1 &); sleep %1$s & echo ready; read _"
+                .formatted(seconds),
+            "ready");
+    CommandDevice.awaitSleepers(seconds, 2);
+
+    assertThat(device.type(id, "", "never").get("exit_code").asInt(-1)).isZero();
+    assertThat(CommandDevice.sleepers(seconds)).isEmpty();
+    assertThat(
+            device
+                .run(
+                    "(env -i setsid sleep %1$s &); sleep %1$s".formatted(seconds),
+                    "timeout_seconds",
+                    1)
+                .get("timed_out")
+                .asBoolean())
+        .isTrue();
+    assertThat(CommandDevice.sleepers(seconds)).isEmpty();
+  }
+
+  @Test
+  void a_bare_python_prompts_and_survives_ctrl_c() {
+    String id = device.session("python3", ">>> $");
+
+    device.type(id, "import time; print('go' * 2); time.sleep(300)", "gogo");
+    assertThat(device.type(id, "\u0003", ">>> $").get("output").asText())
+        .contains("KeyboardInterrupt");
+    assertThat(device.type(id, "6 * 7", "^42$").get("running").asBoolean()).isTrue();
+    assertThat(device.type(id, "\u0004", "never").get("exit_code").asInt(-1)).isZero();
+    assertThat(device.output("tty; echo x > /dev/tty", "pty", true)).matches("/dev/\\S+\nx");
+  }
+
+  @Test
+  void ctrl_c_on_pipes_reaches_the_command_and_not_the_sandbox() {
+    String id =
+        device.session("trap 'echo caught' INT; echo ready; while :; do sleep 0.05; done", "ready");
+
+    assertThat(device.type(id, "\u0003", "caught").get("running").asBoolean()).isTrue();
+  }
+
+  static String python(String code) {
+    return "python3 -c \"import socket; " + code + "\"";
+  }
+}
