@@ -4,7 +4,11 @@ import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.desktop.DesktopWorkers;
 import dev.fleetbridge.device.files.FileWorkers;
+import dev.fleetbridge.device.inventory.Inventory;
+import dev.fleetbridge.device.processes.ProcessWorkers;
+import dev.fleetbridge.device.search.SearchWorkers;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
@@ -40,7 +44,12 @@ public final class DeviceWiring {
   private static List<Capability<?>> workers(ActorContext<Void> guardian, DeviceSettings settings)
       throws IOException {
     Roots roots = Roots.open(settings);
-    return List.of(FileWorkers.start(guardian, settings, roots));
+    Inventory inventory = Inventory.start(guardian, settings, roots);
+    return List.of(
+        FileWorkers.start(guardian, settings, roots),
+        SearchWorkers.start(guardian, settings, roots, inventory),
+        ProcessWorkers.start(guardian, settings, roots, inventory),
+        DesktopWorkers.start(guardian, settings));
   }
 
   /**

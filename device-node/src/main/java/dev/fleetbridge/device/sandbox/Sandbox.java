@@ -52,6 +52,7 @@ public final class Sandbox implements AutoCloseable {
     this.environment = environment;
     userHome = environment.containsKey("HOME") ? Path.of(environment.get("HOME")) : Home.ofUser();
     Layouts.configuredFolders(settings.policy().commands(), userHome);
+    roots.approved().beforeEach(this::endGuarded);
   }
 
   /** Refuses with SANDBOX_UNAVAILABLE if a command with these grants could not be confined now. */

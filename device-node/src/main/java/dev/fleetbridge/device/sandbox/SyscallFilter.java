@@ -42,8 +42,11 @@ final class SyscallFilter {
     EnumSet.range(FilteredCall.CHMOD, FilteredCall.UTIMENSAT)
         .forEach(call -> filter.decide(call, ASK_BROKER));
     filter.decide(FilteredCall.SETSID, ASK_BROKER);
-    EnumSet.range(FilteredCall.CHOWN, FilteredCall.FILE_SETATTR)
+    EnumSet.range(FilteredCall.CHOWN, FilteredCall.FUTIMESAT)
         .forEach(call -> filter.fail(call, Errno.EPERM));
+    // As on a file system without attributes, which programs cope with.
+    EnumSet.range(FilteredCall.SETXATTR, FilteredCall.FILE_SETATTR)
+        .forEach(call -> filter.fail(call, Errno.EOPNOTSUPP));
     EnumSet.range(FilteredCall.SHMGET, FilteredCall.MSGCTL)
         .forEach(call -> filter.fail(call, Errno.EPERM));
     // Only its own limits, not the node's.

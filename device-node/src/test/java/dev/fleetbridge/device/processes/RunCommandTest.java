@@ -42,7 +42,7 @@ class RunCommandTest {
     assertThat(device.read(result.get("session_id").asText(), "cursor", 0).get("output").asText())
         .isEqualTo("bad\n");
     assertThat(device.command("echo a; echo b >&2").text())
-        .matches("exit 0 in \\d+ ms\na\n\\[stderr]\nb\n");
+        .matches("exit 0( in \\d+ ms)?\na\n\\[stderr]\nb\n");
   }
 
   @Test

@@ -62,6 +62,28 @@ public record RunCommand(
       return text.toString();
     }
 
+    @Override
+    public ToolResult comparable() {
+      return running || droppedBytes > 0
+          ? this
+          : new Result(
+              command,
+              "",
+              "",
+              false,
+              exitCode,
+              timedOut,
+              timeoutSeconds,
+              0,
+              stdout,
+              stderr,
+              false,
+              false,
+              0,
+              nextCursor,
+              notes);
+    }
+
     private String facts() {
       if (running) {
         return "still running after %d ms; go on with read_process_output session_id=%s cursor=%d"
@@ -70,7 +92,7 @@ public record RunCommand(
       String ending =
           timedOut
               ? "timed out after " + timeoutSeconds + " s and was ended"
-              : "exit " + exitCode + " in " + elapsedMs + " ms";
+              : "exit " + exitCode + (elapsedMs > 0 ? " in " + elapsedMs + " ms" : "");
       return droppedBytes == 0
           ? ending
           : ending
