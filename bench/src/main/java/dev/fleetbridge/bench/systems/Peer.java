@@ -26,10 +26,6 @@ public record Peer(String name, Endpoint endpoint) {
 
   /** Desktop Commander, once for each way to bridge it, with everything that calls out off. */
   public static List<Peer> desktopCommander(Lab lab) throws Exception {
-    // It downloads a browser unless it finds one here.
-    Path browser =
-        lab.folder("home/.claude-server-commander/puppeteer-cache/chrome/linux-0/chrome-linux64");
-    Files.writeString(browser.resolve("chrome"), "");
     Path script = lab.peers().resolve("@wonderwhy-er/desktop-commander/dist/index.js");
     return bridged(
         lab,
@@ -47,12 +43,22 @@ public record Peer(String name, Endpoint endpoint) {
     var peers = new ArrayList<Peer>();
     for (Bridge bridge : Bridge.values()) {
       int port = Lab.nextPort();
+      all.put("HOME", newHome(lab, port).toString());
       lab.serve(lab.command(all, bridge.command(lab.peers(), port, command)))
           .await(bridge.title(), () -> isListening(port));
       peers.add(
           new Peer(server + ", " + bridge.title(), Endpoint.open(port, "/mcp", "", bridge.era())));
     }
     return peers;
+  }
+
+  /** Desktop Commanders that share a home slow each other, by locking and watching its config. */
+  private static Path newHome(Lab lab, int port) throws IOException {
+    Path home = lab.folder("home-" + port);
+    // It downloads a browser unless it finds one here.
+    Path browser = home.resolve(".claude-server-commander/puppeteer-cache/chrome/linux-0/chrome-linux64");
+    Files.writeString(Files.createDirectories(browser).resolve("chrome"), "");
+    return home;
   }
 
   private static boolean isListening(int port) throws IOException {
