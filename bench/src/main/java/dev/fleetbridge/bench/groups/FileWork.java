@@ -121,13 +121,12 @@ public final class FileWork implements Group {
   }
 
   private static Row tail(Field field, LogFile log, int megabytes) throws Exception {
-    Call offset =
-        new Call("read_file", log.isTail(), "path", log.path(), "offset", -LogFile.TAIL_LINES);
-    // This server counts the nothing after the last line end as a line.
-    Call tail =
-        new Call(
-            "read_text_file", log.isTail(), "path", log.path(), "tail", LogFile.TAIL_LINES + 1);
+    int lines = LogFile.TAIL_LINES;
+    Call ours = new Call("read_file", log.isTail(), "path", log.path(), "offset", -lines);
+    // Both peers count the nothing after the last line end as a line.
+    Call first = new Call("read_text_file", log.isTail(), "path", log.path(), "tail", lines + 1);
+    Call second = new Call("read_file", log.isTail(), "path", log.path(), "offset", -lines - 1);
     String work = String.format(Locale.ROOT, "Last 100 lines of a %,d MB log", megabytes);
-    return field.race(work, () -> offset, () -> tail, () -> offset);
+    return field.race(work, () -> ours, () -> first, () -> second);
   }
 }

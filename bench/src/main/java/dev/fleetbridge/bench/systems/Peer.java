@@ -56,7 +56,8 @@ public record Peer(String name, Endpoint endpoint) {
   private static Path newHome(Lab lab, int port) throws IOException {
     Path home = lab.folder("home-" + port);
     // It downloads a browser unless it finds one here.
-    Path browser = home.resolve(".claude-server-commander/puppeteer-cache/chrome/linux-0/chrome-linux64");
+    Path browser =
+        home.resolve(".claude-server-commander/puppeteer-cache/chrome/linux-0/chrome-linux64");
     Files.writeString(Files.createDirectories(browser).resolve("chrome"), "");
     return home;
   }
