@@ -57,6 +57,11 @@ public final class Job {
     return call.getCallerName();
   }
 
+  /** Whether the caller gets the result as JSON, where detail costs a model nothing. */
+  public boolean isStructured() {
+    return call.getStructured();
+  }
+
   /** The stricter of the device's and the gateway's profile. */
   public Profile profile() {
     return profile;

@@ -1,0 +1,54 @@
+# Where the gateway listens, and its limits.
+# A key that is commented out has the value shown.
+
+## Narrows every device's profile. full narrows nothing. One of: strict, balanced, full.
+# profile: "full"
+
+## Run this machine as the device `local`, under device.yaml.
+# local: true
+
+serve:
+  ## The address to listen on. Off loopback it needs `tls` or `behind_proxy`.
+  # host: "127.0.0.1"
+  ## The MCP port.
+  # port: 8791
+  # tls:
+    ## A PEM file with the certificate chain, to serve HTTPS.
+    # certificate:
+    ## A PEM file with its unencrypted private key.
+    # private_key:
+  ## A proxy that you run ends TLS in front of this port.
+  # behind_proxy: false
+  ## Names that clients may use for this gateway, besides loopback and `host`.
+  # allowed_hosts: []
+  ## Web origins that may call it, such as https://app.example.com.
+  # allowed_origins: []
+
+devices:
+  ## The address that devices dial, which invites carry.
+  # host: "127.0.0.1"
+  ## The device port.
+  # port: 8792
+  ## The address to listen on. Unset: `host` if it is loopback or an IP address of this machine,
+  ## else all.
+  # bind:
+  ## How long an invite lasts.
+  # invite_seconds: 900
+  ## How long a device's certificate lasts. It is renewed after a third of that.
+  # certificate_seconds: 7776000
+
+calls:
+  ## Every call is answered within this time. Longer work goes on under an id.
+  # reply_seconds: 50
+
+files_route:
+  ## The one device that /mcp/files serves.
+  # device: "local"
+  ## Serve that route on this port, and not on the MCP port.
+  # port:
+
+audit:
+  ## The log is rotated at this size.
+  # max_file_bytes: 67108864
+  ## How many rotated logs are kept.
+  # keep_files: 10
