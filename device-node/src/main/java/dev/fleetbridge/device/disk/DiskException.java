@@ -3,6 +3,13 @@ package dev.fleetbridge.device.disk;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.AtomicMoveNotSupportedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 
 /** A failed file operation, in the same terms on every platform. */
@@ -51,6 +58,37 @@ public final class DiskException extends IOException {
   DiskException(Reason reason, Path path, String detail) {
     super(path + " " + reason.what + (detail.isEmpty() ? "." : " (" + detail + ")."));
     this.reason = reason;
+  }
+
+  /** The same failure as the JDK reported for this path. */
+  public static DiskException of(IOException failure, Path path) {
+    if (failure instanceof DiskException known) {
+      return known;
+    }
+    Reason reason = reasonOf(failure);
+    return new DiskException(reason, path, reason == Reason.OTHER ? failure.toString() : "");
+  }
+
+  /** The JDK has no types for the last few, only the OS's own words. */
+  private static Reason reasonOf(IOException failure) {
+    String words =
+        String.valueOf(
+            failure instanceof FileSystemException named
+                ? named.getReason()
+                : failure.getMessage());
+    return switch (failure) {
+      case NoSuchFileException _ -> Reason.MISSING;
+      case FileAlreadyExistsException _ -> Reason.EXISTS;
+      case NotDirectoryException _ -> Reason.NOT_A_FOLDER;
+      case DirectoryNotEmptyException _ -> Reason.NOT_EMPTY;
+      case AccessDeniedException _ -> Reason.FORBIDDEN;
+      case AtomicMoveNotSupportedException _ -> Reason.OTHER_FILE_SYSTEM;
+      case IOException _ when words.matches(".*(No space left|not enough space).*") -> Reason.FULL;
+      case IOException _ when words.contains("levels of symbolic links") -> Reason.LINK;
+      case IOException _ when words.contains("Operation not permitted") -> Reason.FORBIDDEN;
+      case IOException _ when words.contains("name too long") -> Reason.NAME_TOO_LONG;
+      default -> Reason.OTHER;
+    };
   }
 
   public Reason reason() {

@@ -44,6 +44,12 @@ final class PortableFolder extends PortableHandle implements Folder {
     }
     try (whole) {
       return whole.folder(top.relativize(path).toString());
+    } catch (DiskException e) {
+      if (e.reason() != Reason.FORBIDDEN) {
+        throw e;
+      }
+      // A folder above may be passable and yet not readable.
+      return new PortableFolder(path, get(path, () -> Files.newDirectoryStream(unmoved(path))));
     }
   }
 
@@ -187,10 +193,14 @@ final class PortableFolder extends PortableHandle implements Folder {
   }
 
   private Path unmoved() throws IOException {
-    if (!path().toRealPath().equals(path())) {
-      throw new DiskException(Reason.LINK, path());
+    return unmoved(path());
+  }
+
+  private static Path unmoved(Path path) throws IOException {
+    if (!path.toRealPath().equals(path)) {
+      throw new DiskException(Reason.LINK, path);
     }
-    return path();
+    return path;
   }
 
   private DirectoryStream<Path> streamOf(String name) throws IOException {

@@ -2,17 +2,10 @@ package dev.fleetbridge.device.disk;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.fleetbridge.device.disk.DiskException.Reason;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.AtomicMoveNotSupportedException;
-import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
@@ -117,11 +110,8 @@ abstract class PortableHandle implements Handle {
   static <T extends @Nullable Object> T get(Path path, Work<T> work) throws DiskException {
     try {
       return work.run();
-    } catch (DiskException known) {
-      throw known;
     } catch (IOException e) {
-      Reason reason = reasonOf(e);
-      throw new DiskException(reason, path, reason == Reason.OTHER ? e.toString() : "");
+      throw DiskException.of(e, path);
     }
   }
 
@@ -151,23 +141,6 @@ abstract class PortableHandle implements Handle {
       return Kind.DIRECTORY;
     }
     return basic.isRegularFile() ? Kind.FILE : Kind.OTHER;
-  }
-
-  /** The JDK has no types for the last few, only the OS's own words. */
-  private static Reason reasonOf(IOException failure) {
-    String words = String.valueOf(failure.getMessage());
-    return switch (failure) {
-      case NoSuchFileException _ -> Reason.MISSING;
-      case FileAlreadyExistsException _ -> Reason.EXISTS;
-      case NotDirectoryException _ -> Reason.NOT_A_FOLDER;
-      case DirectoryNotEmptyException _ -> Reason.NOT_EMPTY;
-      case AccessDeniedException _ -> Reason.FORBIDDEN;
-      case AtomicMoveNotSupportedException _ -> Reason.OTHER_FILE_SYSTEM;
-      case IOException _ when words.matches(".*(No space left|not enough space).*") -> Reason.FULL;
-      case IOException _ when words.contains("levels of symbolic links") -> Reason.LINK;
-      case IOException _ when words.contains("Operation not permitted") -> Reason.FORBIDDEN;
-      default -> Reason.OTHER;
-    };
   }
 
   private Map<String, String> attributes() throws IOException {

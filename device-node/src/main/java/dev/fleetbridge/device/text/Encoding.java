@@ -92,8 +92,7 @@ public record Encoding(Charset charset, int bomLength) {
     try {
       Charset charset = Charset.forName(plain);
       boolean marked = UNICODE.contains(charset) && !(charset.equals(UTF_8) && plain.equals(name));
-      if (marked
-          || (charset.canEncode() && Arrays.equals("\n".getBytes(charset), new byte[] {'\n'}))) {
+      if (marked || canBeSpliced(charset)) {
         return new Encoding(charset, marked ? BOM.getBytes(charset).length : 0);
       }
     } catch (IllegalArgumentException unknown) {
@@ -178,6 +177,13 @@ public record Encoding(Charset charset, int bomLength) {
       }
     }
     return text.getBytes(charset);
+  }
+
+  /** Lines must end as in ASCII, and no byte's meaning may depend on an earlier escape. */
+  private static boolean canBeSpliced(Charset charset) {
+    return charset.canEncode()
+        && !charset.name().matches(".*(2022|5022|JIS_X0212).*")
+        && Arrays.equals("\n".getBytes(charset), new byte[] {'\n'});
   }
 
   /** A log with a torn character in it is still UTF-8, so the majority decides. */

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.device.TestDevice;
 import dev.fleetbridge.device.text.LineEnding;
+import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.ErrorCode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -172,6 +175,32 @@ class EditingTest extends FileToolTest {
     assertRefused(files.write("b.txt", "new", "rewrite"), ErrorCode.READ_ONLY, "marked read-only");
     Files.delete(other);
     assertThat(files.edit("a.txt", "old", "new").text()).contains("1 replacement at line 1");
+  }
+
+  @Test
+  void a_change_from_outside_between_read_and_write_is_noticed_even_at_the_same_size_and_time()
+      throws IOException {
+    files.put("first", "old");
+    Path file = files.put(".bashrc", "old");
+    var time = Files.getLastModifiedTime(file);
+    files.beforeProtectedChange =
+        () -> {
+          try {
+            Files.setLastModifiedTime(Files.writeString(file, "own"), time);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        };
+    String diff = "--- a/%s\n+++ b/%<s\n@@ -1 +1 @@\n-old\n+new\n";
+
+    assertRefused(
+        files
+            .patch(diff.formatted("first") + diff.formatted(".bashrc"))
+            .approved(Risk.Kind.PROTECTED_FILE),
+        ErrorCode.CONFLICT,
+        file + " was changed by something else");
+
+    assertThat(List.of(files.get("first"), files.get(".bashrc"))).containsExactly("old", "own");
   }
 
   @Test

@@ -28,6 +28,7 @@ final class FileDevice implements AutoCloseable {
   private final Disk disk;
   private Duration clockOffset = Duration.ZERO;
   private TestDevice device;
+  Runnable beforeProtectedChange = () -> {};
 
   FileDevice(Path base) throws IOException {
     this(base, Disk.best(), "");
@@ -138,7 +139,10 @@ final class FileDevice implements AutoCloseable {
     return TestDevice.start(
         home,
         "filesystem: {writable_roots: ['" + root + "']" + keys + "}",
-        (guardian, settings) ->
-            List.of(FileWorkers.start(guardian, settings, new Roots(settings, disk), clock)));
+        (guardian, settings) -> {
+          var roots = new Roots(settings, disk);
+          roots.approved().beforeEach(() -> beforeProtectedChange.run());
+          return List.of(FileWorkers.start(guardian, settings, roots, clock));
+        });
   }
 }

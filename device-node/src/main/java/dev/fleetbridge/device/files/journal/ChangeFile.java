@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.protocol.Json;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangeFile implements Closeable {
   static final int FORMAT = 1;
 
+  private final Path path;
   private final FileChannel channel;
   private final Header header;
 
@@ -36,7 +38,8 @@ final class ChangeFile implements Closeable {
 
   record Header(int format, String id, String tool, @Nullable String undoes, List<Step> steps) {}
 
-  private ChangeFile(FileChannel channel, Header header, long headerBytes) {
+  private ChangeFile(Path path, FileChannel channel, Header header, long headerBytes) {
+    this.path = path;
     this.channel = channel;
     this.header = header;
     starts = new long[header.steps().size() + 1];
@@ -52,7 +55,7 @@ final class ChangeFile implements Closeable {
     FileChannel channel = FileChannel.open(path, CREATE_NEW, READ, WRITE);
     try {
       channel.lock();
-      var file = new ChangeFile(channel, header, json.length + 1L);
+      var file = new ChangeFile(path, channel, header, json.length + 1L);
       file.write(ByteBuffer.allocate(json.length + 1).put(json).put((byte) '\n').flip());
       return file;
     } catch (IOException failure) {
@@ -63,7 +66,7 @@ final class ChangeFile implements Closeable {
   }
 
   /** Reads the header, or returns null if a crash tore it. The channel stays the caller's if so. */
-  static @Nullable ChangeFile read(FileChannel channel) throws IOException {
+  static @Nullable ChangeFile read(Path path, FileChannel channel) throws IOException {
     var line = new ByteArrayOutputStream();
     var in = new BufferedInputStream(Channels.newInputStream(channel));
     for (int next = in.read(); next != '\n'; next = in.read()) {
@@ -76,7 +79,8 @@ final class ChangeFile implements Closeable {
     if (json.path("format").asInt() != FORMAT) {
       throw new IOException("The change is in format " + json.path("format") + ", not " + FORMAT);
     }
-    return new ChangeFile(channel, Json.MAPPER.treeToValue(json, Header.class), line.size() + 1L);
+    return new ChangeFile(
+        path, channel, Json.MAPPER.treeToValue(json, Header.class), line.size() + 1L);
   }
 
   String id() {
@@ -150,8 +154,12 @@ final class ChangeFile implements Closeable {
   }
 
   private void write(ByteBuffer bytes) throws IOException {
-    while (bytes.hasRemaining()) {
-      channel.write(bytes);
+    try {
+      while (bytes.hasRemaining()) {
+        channel.write(bytes);
+      }
+    } catch (IOException e) {
+      throw DiskException.of(e, path);
     }
   }
 }

@@ -96,7 +96,7 @@ public final class Changes {
     for (ChangeName name : journal.unfinished().reversed()) {
       try (FileChannel channel = FileChannel.open(journal.pathOf(name), READ, WRITE)) {
         if (channel.tryLock() != null) {
-          settle(name, ChangeFile.read(channel));
+          settle(name, ChangeFile.read(journal.pathOf(name), channel));
         }
       } catch (NoSuchFileException | OverlappingFileLockException stillRunning) {
         LOG.debug("{} belongs to a running device", name.key());

@@ -103,7 +103,7 @@ public final class Journal {
   ChangeFile open(ChangeName name) throws IOException {
     FileChannel channel = FileChannel.open(pathOf(name));
     try {
-      ChangeFile file = ChangeFile.read(channel);
+      ChangeFile file = ChangeFile.read(pathOf(name), channel);
       if (file == null) {
         throw new EOFException(pathOf(name) + " is damaged");
       }

@@ -25,15 +25,19 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.files.ListDeleted;
 import dev.fleetbridge.protocol.tools.files.RestoreDeleted;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +54,7 @@ public final class Trash {
   private static final int MAX_NOTE_BYTES = 32 * 1024;
 
   private final String device;
+  private final Home home;
   private final Roots roots;
   private final FilesystemPolicy.Trash limits;
   private final InstantSource clock;
@@ -59,9 +64,21 @@ public final class Trash {
 
   public Trash(DeviceSettings settings, Roots roots, InstantSource clock) {
     device = settings.name();
+    home = settings.home();
     limits = settings.policy().filesystem().trash();
     this.roots = roots;
     this.clock = clock;
+  }
+
+  /** The roots in which the device of that home has used a trash, even if only flags named them. */
+  public static List<String> rootsKnownTo(Home home) throws IOException {
+    var roots = new ArrayList<String>();
+    if (Files.exists(listOfRoots(home))) {
+      Json.parse(Files.readAllBytes(listOfRoots(home)))
+          .path("roots")
+          .forEach(root -> roots.add(root.asText()));
+    }
+    return roots;
   }
 
   /** Every item, newest first. */
@@ -168,6 +185,15 @@ public final class Trash {
     try (Folder top = roots.open(roots.recorded(root.path()))) {
       Trees.ignoredFolder(top, PathRules.TRASH).close();
     }
+    var known = new LinkedHashSet<>(rootsKnownTo(home));
+    if (known.add(root.path().toString())) {
+      PrivateFiles.write(
+          listOfRoots(home), Json.bytes(Map.of("format", TrashItem.FORMAT, "roots", known)));
+    }
+  }
+
+  private static Path listOfRoots(Home home) {
+    return home.folder().resolve("trash-roots.json");
   }
 
   private synchronized void reserve(Root root, long bytes) throws DiskException {
