@@ -1,0 +1,27 @@
+package dev.fleetbridge.cli.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.tools.ToolSpec;
+
+/**
+ * A call with one path left open.
+ *
+ * @param argument which argument takes the path
+ * @param template the arguments as JSON, with {@link #HOLE} where the path goes
+ */
+record Probe(ToolSpec tool, String argument, Target target, String template) {
+  static final String HOLE = "<path>";
+
+  JsonNode arguments(String path) {
+    String quoted = Json.tree(path).toString();
+    return Json.parse(
+        template.replace(HOLE, quoted.substring(1, quoted.length() - 1)).getBytes(UTF_8));
+  }
+
+  String name() {
+    return tool.name() + " " + argument;
+  }
+}
