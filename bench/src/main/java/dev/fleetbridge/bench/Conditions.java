@@ -18,6 +18,9 @@ final class Conditions {
     facts.add("Linux " + System.getProperty("os.version"));
     facts.add(Files.getFileStore(lab.folder("home")).type());
     facts.add("Java " + System.getProperty("java.version"));
+    if ("off".equals(System.getenv("FLEETBRIDGE_AOT"))) {
+      facts.add("no AOT cache");
+    }
     facts.add("Node " + lab.run("node", "--version").text().strip());
     Reply.JSON
         .readTree(lab.peers().resolveSibling("package.json").toFile())

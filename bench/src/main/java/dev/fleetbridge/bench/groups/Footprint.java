@@ -13,6 +13,8 @@ import dev.fleetbridge.bench.systems.Lab;
 import dev.fleetbridge.bench.systems.Program;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -21,6 +23,9 @@ import java.util.concurrent.Callable;
 public final class Footprint implements Group {
   private static final double IDLE_MEGABYTES = 130;
   private static final double IDLE_PERCENT = 0.5;
+
+  /** A device gives memory back after a while without calls. */
+  private static final Duration REST = Duration.ofSeconds(35);
 
   public Footprint() {}
 
@@ -55,22 +60,22 @@ public final class Footprint implements Group {
     }
     fleet.up(Map.of());
     Program device = fleet.enrol(Map.of(), "--root", root, "--write", "--commands");
-    Call read = Texts.read("read_file", file).on(Fleet.REMOTE);
+    Call read = Texts.read("read_file", file);
+    fleet.connect("bench").call(read.on(Fleet.REMOTE));
+    Instant rested = Instant.now().plus(REST);
+    double afterCall = device.residentMegabytes();
+    run.row("cli", _ -> commandLine(run, lab, fleet, read.on(Fleet.LOCAL)));
     run.row(
         "idle",
         table -> {
-          fleet.connect("bench").call(read);
-          Thread.sleep(run.millis(8000));
-          double percent = device.percentOfCoreOver(run.millis(20_000));
+          Thread.sleep(Duration.between(Instant.now(), rested));
           var memory = new Figure("ours", device.residentMegabytes(), Unit.MEGABYTES);
-          table.add(Row.under("Idle device, resident memory", memory, IDLE_MEGABYTES));
+          var load = new Figure("ours", device.percentOfCoreOver(run.millis(20_000)), Unit.PERCENT);
           table.add(
-              Row.under(
-                  "Idle device, share of one core",
-                  new Figure("ours", percent, Unit.PERCENT),
-                  IDLE_PERCENT));
+              Row.under("Idle device, resident memory", memory, IDLE_MEGABYTES)
+                  .beside(new Figure("itself, just after a call", afterCall, Unit.MEGABYTES)));
+          table.add(Row.under("Idle device, share of one core", load, IDLE_PERCENT));
         });
-    run.row("cli", _ -> commandLine(run, lab, fleet, read));
   }
 
   private static Side starts(

@@ -54,7 +54,7 @@ public final class Lab implements AutoCloseable {
   /** A command with a clean environment. Each word is given as its string. */
   public ProcessBuilder command(Map<String, String> variables, List<?> words) {
     var command = new ProcessBuilder(words.stream().map(Object::toString).toList());
-    command.environment().keySet().retainAll(Set.of("PATH", "LC_ALL"));
+    command.environment().keySet().retainAll(Set.of("PATH", "LC_ALL", "FLEETBRIDGE_AOT"));
     command.environment().put("HOME", folder.resolve("home").toString());
     command.environment().put("JAVA_HOME", System.getProperty("java.home"));
     command.environment().putAll(variables);
