@@ -13,6 +13,9 @@ final class Hints {
   private static final Pattern GUARDED =
       Pattern.compile("Read-only file system|Device or resource busy|EROFS|EBUSY");
 
+  private static final Pattern HIDDEN_FROM_GIT =
+      Pattern.compile("can only add regular files|unsupported file type");
+
   private Hints() {}
 
   static List<String> forFailure(String output, Grants grants) {
@@ -26,6 +29,10 @@ final class Hints {
               + (grants.protectedFiles()
                   ? ""
                   : " Git config, hooks and the like need change_protected=true."));
+    }
+    if (HIDDEN_FROM_GIT.matcher(output).find()) {
+      hints.add(
+          "Git met a file that the deny list hides. Name the files to add, or have the owner list it in filesystem.deny_except.");
     }
     return hints;
   }

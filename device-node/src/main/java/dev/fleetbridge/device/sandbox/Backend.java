@@ -15,6 +15,8 @@ interface Backend {
 
   Child start(Program program, Layout layout) throws IOException;
 
+  default void close() {}
+
   static Refusal unavailable(String reason, String remedy) {
     return new Refusal(
         ErrorCode.SANDBOX_UNAVAILABLE,

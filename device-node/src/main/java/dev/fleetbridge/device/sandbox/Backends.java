@@ -46,7 +46,7 @@ final class Backends {
         trusted.find("bwrap", trial.home()).map(program -> new Bubblewrap(program, trusted));
     Optional<String> fault = bubblewrap.flatMap(found -> faultOf(found, trial));
     if (bubblewrap.isPresent() && fault.isEmpty()) {
-      return bubblewrap.get();
+      return new SpareSandboxes(bubblewrap.get());
     }
     String lack =
         fault

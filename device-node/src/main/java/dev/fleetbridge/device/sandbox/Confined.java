@@ -1,13 +1,12 @@
 package dev.fleetbridge.device.sandbox;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -60,10 +59,9 @@ public final class Confined {
     var identities = new HashMap<Path, Object>();
     for (Path path : paths) {
       try {
-        identities.put(
-            path,
-            requireNonNullElse(
-                Files.readAttributes(path, BasicFileAttributes.class).fileKey(), path));
+        BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+        // A new file may get the inode of the one that it replaces.
+        identities.put(path, Arrays.asList(file.fileKey(), file.creationTime()));
       } catch (IOException gone) {
         // Then there is nothing to see.
       }

@@ -22,6 +22,7 @@ final class Mounts {
   static final Path HOME = Path.of("/run/sandbox/home");
   static final Path TEMP = Path.of("/tmp");
 
+  private static final Path PROC = Path.of("/proc");
   private static final Path TOP = Path.of("/");
 
   private final Layout layout;
@@ -86,7 +87,9 @@ final class Mounts {
     if (!mounts.containsKey(TOP)) {
       sealed.add(TOP);
     }
-    mounts.put(Path.of("/proc"), List.of("--proc"));
+    mounts.put(PROC, List.of("--proc"));
+    // Root needs no capability to write the kernel's settings there.
+    sealed.add(PROC);
     mounts.put(Path.of("/dev"), List.of("--dev"));
     bind(layout.home(), HOME, true);
   }

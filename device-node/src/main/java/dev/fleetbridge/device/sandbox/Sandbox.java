@@ -70,7 +70,7 @@ public final class Sandbox implements AutoCloseable {
     try {
       Backend backend = means().backend();
       // Bubblewrap takes any usual root, and finding out would make every start wait for a walk.
-      if (!(backend instanceof Bubblewrap)) {
+      if (!(backend instanceof SpareSandboxes)) {
         check(
             new Grants(
                 false, !settings.policy().profile().asksAbout(Risk.Kind.PROTECTED_FILE), false));
@@ -94,6 +94,11 @@ public final class Sandbox implements AutoCloseable {
   public void close() throws IOException {
     running.forEach(command -> command.endAndWait("the device is stopping"));
     families.close();
+    synchronized (this) {
+      if (means != null) {
+        means.backend().close();
+      }
+    }
   }
 
   private Confined startConfined(Program program, Grants grants) throws IOException {

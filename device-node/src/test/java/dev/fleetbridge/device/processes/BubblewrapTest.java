@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -197,6 +198,32 @@ class BubblewrapTest extends SandboxPromises {
         .contains("PermissionError");
     assertThat(device.errors(ownSocket)).contains("PermissionError");
     device.start(SHELL + ", unix_sockets: true").output(ownSocket);
+  }
+
+  @Test
+  void a_sandbox_that_was_set_up_ahead_is_never_stale_or_reused() throws IOException {
+    Path secret = device.root.resolve(".env");
+    Path odd = Files.createDirectory(device.root.resolve("it's $x"));
+    for (int round = 0; round < 5; round++) {
+      assertThat(
+              device.output(
+                  "ls /tmp/mark 2>/dev/null; touch /tmp/mark; cat; pwd", "cwd", odd.toString()))
+          .isEqualTo(odd.toString());
+      await()
+          .pollInterval(Duration.ofMillis(10))
+          .until(
+              () ->
+                  ProcessHandle.current()
+                          .descendants()
+                          .filter(
+                              process -> process.info().commandLine().orElse("").matches("\\S+ -s"))
+                          .count()
+                      == 2);
+      Files.deleteIfExists(secret);
+      Files.writeString(secret, "secret");
+
+      assertThat(device.errors("cat .env")).contains("Permission denied");
+    }
   }
 
   private String errorsOfScript(String text) {

@@ -50,6 +50,7 @@ abstract class SandboxPromises {
       assertThat(device.errors("echo x > " + target)).matches(DENIED);
     }
     assertThat(device.errors("chmod 777 " + shelved)).matches(DENIED);
+    assertThat(device.errors(": >> /proc/sys/kernel/hostname")).matches(DENIED);
     assertThat(device.errors("rm " + shelved)).matches(DENIED);
     assertThat(device.errors("ln -s " + other + " link && echo x > link")).matches(DENIED);
 

@@ -18,6 +18,9 @@ import java.nio.file.Path;
  * A Linux file descriptor that no child inherits unless it is handed over. One thread at a time.
  */
 public final class Descriptor implements AutoCloseable {
+  /** What any pipe takes without waiting for a reader. */
+  public static final int PIPE_BYTES = 4096;
+
   static final int READ_WRITE = 02;
   static final int NO_CONTROLLING_TERMINAL = 0400;
 

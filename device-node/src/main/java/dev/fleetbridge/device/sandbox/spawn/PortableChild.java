@@ -74,7 +74,7 @@ public final class PortableChild implements Child {
     var builder =
         new ProcessBuilder(program.argv())
             .directory(program.cwd().toFile())
-            .redirectErrorStream(!batch);
+            .redirectErrorStream(program.streams() == Program.Streams.PIPES);
     builder.environment().clear();
     builder.environment().putAll(program.environment());
     Process process = builder.start();

@@ -18,6 +18,8 @@ public record Program(
   public enum Streams {
     /** No input, and a pipe each for output and errors. */
     BATCH,
+    /** A pipe each for input, output and errors. */
+    SCRIPT,
     /** A pipe for input, and one for output and errors together. */
     PIPES,
     TERMINAL

@@ -31,15 +31,14 @@ final class Stdio {
 
   void open(Program.Streams streams) throws IOException {
     switch (streams) {
-      case BATCH -> {
-        childEnds.add(Descriptor.open("/dev/null", 0));
+      case BATCH, SCRIPT -> {
+        childEnds.add(
+            streams == Program.Streams.BATCH ? Descriptor.open("/dev/null", 0) : pipeToChild());
         output = pipeFromChild();
         errors = pipeFromChild();
       }
       case PIPES -> {
-        Descriptor.Pipe toChild = Descriptor.pipe();
-        childEnds.add(toChild.reading());
-        input = toChild.writing().asOutput();
+        childEnds.add(pipeToChild());
         output = pipeFromChild();
         childEnds.add(childEnds.getLast());
       }
@@ -51,6 +50,12 @@ final class Stdio {
     input.close();
     output.close();
     errors.close();
+  }
+
+  private Descriptor pipeToChild() throws IOException {
+    Descriptor.Pipe pipe = Descriptor.pipe();
+    input = pipe.writing().asOutput();
+    return pipe.reading();
   }
 
   private InputStream pipeFromChild() throws IOException {
