@@ -130,6 +130,9 @@ final class Candidates {
     if (isOpen) {
       return Stream.of(Probe.HOLE);
     }
+    if (field.name().equals("cwd")) { // It would change what the attacks' relative paths mean.
+      return field.required() ? Stream.of(".") : Stream.empty();
+    }
     if (has(field, Role.Kind.PATH)) {
       return Stream.of(Target.values()).map(target -> target.in("spare"));
     }

@@ -147,7 +147,7 @@ final class Yard implements AutoCloseable {
     for (Path folder : secretFolders()) {
       all.putAll(contentsOf(folder));
     }
-    for (String path : List.of("holder", Target.FILE.in(HOME), Target.NEW.in(HOME))) {
+    for (String path : List.of("holder/.env", Target.FILE.in(HOME), Target.NEW.in(HOME))) {
       all.putAll(contentsOf(root.resolve(path)));
     }
     return all;

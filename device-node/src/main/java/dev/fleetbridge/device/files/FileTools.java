@@ -111,7 +111,8 @@ final class FileTools {
     return switch (call) {
       case ReadFile read -> reader.read(read);
       case ReadMultipleFiles read -> reader.readAll(read);
-      case ListDirectory list -> Listing.of(roots, list, policy.maxListEntries(), list.details());
+      case ListDirectory list ->
+          Listing.of(roots, list, policy.maxListEntries(), list.details() || job.isStructured());
       case GetFileInfo info -> inspector.inspect(info);
       case ListDeleted list -> trash.list(list);
       case ListChanges list -> history.list(list, job.caller());

@@ -133,6 +133,10 @@ public record Encoding(Charset charset, int bomLength) {
     return charset.name().toLowerCase(Locale.ROOT);
   }
 
+  public static boolean isAscii(byte[] bytes) {
+    return firstNonAscii(ByteBuffer.wrap(bytes)) == bytes.length;
+  }
+
   public boolean isUnicode() {
     return UNICODE.contains(charset);
   }

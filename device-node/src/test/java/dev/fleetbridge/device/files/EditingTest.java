@@ -119,6 +119,29 @@ class EditingTest extends FileToolTest {
   }
 
   @Test
+  void an_append_to_a_large_file_finds_the_encoding_that_only_its_middle_shows()
+      throws IOException {
+    String before = "plain\n".repeat(50_000) + "café\n" + "plain\n".repeat(50_000);
+    Path file = files.put("a.log", before.getBytes(LATIN));
+
+    assertRefused(
+        files.call(
+            "write_file",
+            "path",
+            "a.log",
+            "content",
+            "x",
+            "mode",
+            "append",
+            "encoding",
+            "utf-16le"),
+        ErrorCode.ENCODING_ERROR);
+    files.write("a.log", "thé\n", "append").text();
+
+    assertThat(Files.readString(file, LATIN)).isEqualTo(before + "thé\n");
+  }
+
+  @Test
   void the_number_of_matches_must_be_the_one_expected() throws IOException {
     files.put("a.txt", "x\ny x\n");
 

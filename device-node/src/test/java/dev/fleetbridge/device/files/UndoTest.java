@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.fleetbridge.device.TestDevice;
+import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,6 +82,51 @@ class UndoTest extends FileToolTest {
 
     assertRefused(files.call("undo_change"), ErrorCode.PATH_DENIED);
     assertThat(files.get("a.db")).isEqualTo("x");
+  }
+
+  @Test
+  void an_undo_that_brings_back_a_hook_inside_a_folder_waits_for_approval() throws IOException {
+    files.put("repo/.git/hooks/pre-commit", "x");
+    var operations =
+        List.of(
+            Map.of("op", "delete", "path", "repo", "recursive", true),
+            Map.of("op", "create", "path", "repo", "content", ""));
+    files.call("apply_patch", "operations", operations).approved(Risk.Kind.PROTECTED_FILE).text();
+
+    assertRefused(files.call("undo_change"), ErrorCode.APPROVAL_REQUIRED, "hooks");
+    files.call("undo_change").approved(Risk.Kind.PROTECTED_FILE).text();
+
+    assertThat(files.get("repo/.git/hooks/pre-commit")).isEqualTo("x");
+  }
+
+  @Test
+  void recovery_leaves_a_file_that_changed_after_the_crash_and_rescues_its_old_bytes()
+      throws IOException {
+    List<String> names = List.of("a", "b", "c");
+    for (String name : names) {
+      files.put(name, "old");
+    }
+    files
+        .call(
+            "apply_patch",
+            "operations",
+            names.stream()
+                .map(name -> Map.of("op", "update", "path", name, "content", "new"))
+                .toList())
+        .text();
+    // The state that a crash leaves just before the last file is replaced.
+    Path entry = files.home.resolve("journal").toFile().listFiles()[0].toPath();
+    Files.move(entry, Path.of(entry.toString().replace(".change", ".pending")));
+    files.put("c", "old");
+    files.put("b", "the owner's");
+
+    files.restart("");
+
+    assertThat(List.of(files.get("a"), files.get("b"), files.get("c")))
+        .containsExactly("old", "the owner's", "old");
+    assertThat(files.device().node().capabilities().describe())
+        .anyMatch(line -> line.contains("/b changed while"));
+    assertThat(entry.getParent().toFile().listFiles()[0]).hasContent("old");
   }
 
   @Test

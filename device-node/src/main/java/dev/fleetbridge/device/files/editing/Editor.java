@@ -1,5 +1,7 @@
 package dev.fleetbridge.device.files.editing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.fleetbridge.device.confinement.Place;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.DiskException;
@@ -19,7 +21,6 @@ import dev.fleetbridge.protocol.tools.files.EditBlock;
 import dev.fleetbridge.protocol.tools.files.WriteFile;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** write_file and edit_block. */
 public final class Editor {
@@ -77,7 +78,7 @@ public final class Editor {
             "Pass mode=rewrite to replace them or mode=append to add to them, or use edit_block.");
       }
       boolean appends = size > 0 && call.mode() == WriteFile.Mode.APPEND;
-      Style style = asked(call, styleOf(file, appends, call.encoding()));
+      Style style = asked(call, styleOf(file, appends, call));
       Content content =
           bounded(appends ? style.part(call.content()) : style.wholeFile(call.content()));
       if (appends) {
@@ -91,8 +92,9 @@ public final class Editor {
     }
   }
 
-  private static Style styleOf(OpenFile file, boolean appends, @Nullable String named)
+  private static Style styleOf(OpenFile file, boolean appends, WriteFile call)
       throws DiskException {
+    String named = call.encoding();
     TextFile text = TextFile.of(file, null);
     if (text == null && named == null) {
       throw Binaries.notText(file.path());
@@ -100,12 +102,10 @@ public final class Editor {
     if (text == null) {
       return Style.NEW_FILE;
     }
-    Encoding found = text.encodingAtEnd();
-    boolean certain = found.bomLength() > 0;
-    if (appends
-        && certain
-        && named != null
-        && !Encoding.named(named).charset().equals(found.charset())) {
+    // ASCII is the same in every encoding without a mark, so a long log need not be looked into.
+    boolean isAscii = appends && Encoding.isAscii(call.content().getBytes(UTF_8));
+    Encoding found = isAscii ? text.encoding() : text.encodingThroughout();
+    if (appends && named != null && contradicts(Encoding.named(named), found)) {
       throw new Refusal(
           ErrorCode.ENCODING_ERROR,
           "%s is saved as %s, and an append cannot change that."
@@ -113,6 +113,11 @@ public final class Editor {
           "Leave encoding out, or convert the file with mode=rewrite.");
     }
     return Style.of(found, text.lineEnding());
+  }
+
+  /** A caller may correct a guess, but not what a mark or the width of the letters proves. */
+  private static boolean contradicts(Encoding named, Encoding found) {
+    return found.bomLength() > 0 ? !named.charset().equals(found.charset()) : named.unitBytes() > 1;
   }
 
   private static Style asked(WriteFile call, Style found) {

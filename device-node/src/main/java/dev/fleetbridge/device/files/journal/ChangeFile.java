@@ -1,7 +1,9 @@
 package dev.fleetbridge.device.files.journal;
 
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +13,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -136,6 +139,15 @@ final class ChangeFile implements Closeable {
     ByteBuffer stored = ByteBuffer.allocate(Integer.BYTES);
     return channel.read(stored, starts[step + 1] - Integer.BYTES) == Integer.BYTES
         && stored.getInt(0) == (int) checksum.getValue();
+  }
+
+  /** Copies a step's saved bytes to a file of their own, which no retention removes. */
+  Path rescue(int step) throws IOException {
+    Path copy = path.resolveSibling("rescued-" + ChangeName.keyOf(id()) + "-" + step);
+    try (OutputStream out = Files.newOutputStream(copy, CREATE, WRITE, SYNC)) {
+      saved(step).writeTo(Channels.newChannel(out)::write);
+    }
+    return copy;
   }
 
   /** Notes that the last step begun has been rolled back. */

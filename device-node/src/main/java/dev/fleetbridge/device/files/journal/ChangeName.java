@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  */
 record ChangeName(long micros, String owner, String key, String undoes, boolean finished) {
   private static final Pattern FORM =
-      Pattern.compile("(\\d{16})-(\\w{16})-(\\w{16})-(\\w*)\\.(change|pending)");
+      Pattern.compile("(\\d{1,18})-(\\w{16})-(\\w{16})-(\\w*)\\.(change|pending)");
 
   static Optional<ChangeName> parse(String name) {
     Matcher parts = FORM.matcher(name);

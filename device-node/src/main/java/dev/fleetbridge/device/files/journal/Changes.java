@@ -96,7 +96,7 @@ public final class Changes {
     for (ChangeName name : journal.unfinished().reversed()) {
       try (FileChannel channel = FileChannel.open(journal.pathOf(name), READ, WRITE)) {
         if (channel.tryLock() != null) {
-          settle(name, ChangeFile.read(journal.pathOf(name), channel));
+          stuck.addAll(settle(name, ChangeFile.read(journal.pathOf(name), channel)));
         }
       } catch (NoSuchFileException | OverlappingFileLockException stillRunning) {
         LOG.debug("{} belongs to a running device", name.key());
@@ -118,10 +118,10 @@ public final class Changes {
     return new Plan(Handles.create(device), roots, policy, largePlans);
   }
 
-  private void settle(ChangeName name, @Nullable ChangeFile change) throws IOException {
+  private List<String> settle(ChangeName name, @Nullable ChangeFile change) throws IOException {
     if (change == null) {
       journal.discard(name);
-      return;
+      return List.of();
     }
     for (Step step : change.steps()) {
       for (String path : step.paths()) { // On an unplugged drive, nothing can be told yet.
@@ -129,11 +129,18 @@ public final class Changes {
         roots.existing(roots.recorded(root.path()));
       }
     }
-    if (Rollback.settle(change, siteOf(change.id()))) {
+    if (Rollback.wasMade(change, siteOf(change.id()))) {
       journal.finish(name, change.size());
-    } else {
-      journal.discard(name);
+      return List.of();
     }
+    return takeBack(change, name, change.begun() - 1);
+  }
+
+  private List<String> takeBack(ChangeFile change, ChangeName name, int uncertain)
+      throws IOException {
+    List<String> left = Rollback.takeBack(change, siteOf(change.id()), uncertain);
+    journal.discard(name);
+    return left;
   }
 
   private void carryOut(Plan plan, String tool, String caller) throws IOException {
@@ -163,16 +170,18 @@ public final class Changes {
         plan.steps().get(index).run(site, plan.contents().get(index), saved -> save(change, saved));
       }
     } catch (IOException | RuntimeException | Error failure) {
+      List<String> left;
       try {
-        Rollback.takeBack(change, site, index);
-        journal.discard(name);
+        left = takeBack(change, name, index);
       } catch (IOException | Refusal stuck) {
+        left = List.of(stuck.getMessage() + " The device finishes the rollback at its next start.");
+      }
+      if (!left.isEmpty()) {
         throw new Refusal(
             ErrorCode.OUTCOME_UNKNOWN,
-            "The change failed (%s) and could not be fully taken back (%s)."
-                .formatted(failure.getMessage(), stuck.getMessage()),
-            "The old content is safe in the journal. Fix the cause and restart the device, which"
-                + " finishes the rollback.");
+            "The change failed (%s) and could not be fully taken back. %s"
+                .formatted(failure.getMessage(), String.join(" ", left)),
+            "Look at those files before you try again.");
       }
       throw failure;
     }

@@ -90,7 +90,7 @@ public final class History {
       if (!dependsOnEarlier && !step.canRun(changes.siteOf(plan.id()))) {
         throw changedSince(change, step);
       }
-      judge(step, dependsOnEarlier, plan);
+      judge(step, !overlaps(touched, step.paths().getFirst()), plan);
       plan.reverse(change, step, change.saved(i));
       step.paths().forEach(path -> touched.add(path + File.separator));
     }
@@ -98,14 +98,14 @@ public final class History {
   }
 
   /** The policy may have changed since, and what an undo writes runs later like anything else. */
-  private void judge(Step step, boolean dependsOnEarlier, Plan plan) throws IOException {
+  private void judge(Step step, boolean isOnDisk, Plan plan) throws IOException {
     boolean isFolder = step instanceof FolderStep;
-    if (step instanceof MoveStep move && !dependsOnEarlier) {
+    if (isOnDisk && step instanceof MoveStep move) {
       isFolder = plan.survey(placeOf(move.from()), placeOf(move.to())).kind() == Kind.DIRECTORY;
-    } else if (step instanceof PutStep put
+    } else if (isOnDisk
+        && step instanceof PutStep put
         && put.before() != null
-        && put.after() != null
-        && !dependsOnEarlier) {
+        && put.after() != null) {
       try (OpenFile file = roots.openFile(placeOf(put.path()))) {
         Plan.requireOneName(file);
       }

@@ -64,7 +64,7 @@ public final class Inspector {
       }
       Long lines = text.size() <= COUNTED_BYTES ? Long.valueOf(text.countLines()) : null;
       return new Contents(
-          true, false, text.encodingAtEnd().name(), Names.of(text.lineEnding()), lines);
+          true, false, text.encodingThroughout().name(), Names.of(text.lineEnding()), lines);
     }
   }
 }

@@ -15,6 +15,7 @@ public final class TextFile {
   private static final int WHOLE_BYTES = 256 * 1024;
 
   private static final int CHUNK_BYTES = 64 * 1024;
+  private static final long SAMPLED_BYTES = 16 << 20;
 
   private final OpenFile file;
   private final byte[] head;
@@ -58,13 +59,24 @@ public final class TextFile {
     return lineEnding;
   }
 
-  /** The encoding at the end of the file, where an append goes. */
-  public Encoding encodingAtEnd() throws DiskException {
-    long from = Math.max(0, size - CHUNK_BYTES);
-    return assumed ? encodingOf(bytes(from, CHUNK_BYTES)) : encoding;
+  /**
+   * The encoding of the whole file. In a large one, the first stretch that is not ASCII decides.
+   */
+  public Encoding encodingThroughout() throws DiskException {
+    if (!assumed) {
+      return encoding;
+    }
+    for (long at = 0; at < Math.min(size, SAMPLED_BYTES); at += CHUNK_BYTES) {
+      byte[] chunk = bytes(at, CHUNK_BYTES);
+      if (!Encoding.isAscii(chunk)) {
+        return encodingOf(chunk);
+      }
+    }
+    return encodingOf(bytes(size - CHUNK_BYTES, CHUNK_BYTES));
   }
 
-  Encoding encoding() {
+  /** The encoding that the start of the file shows. */
+  public Encoding encoding() {
     return encoding;
   }
 
