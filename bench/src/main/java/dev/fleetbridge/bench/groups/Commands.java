@@ -48,44 +48,52 @@ public final class Commands implements Group {
     fleet.up(Map.of(), "--no-local");
     Program device = fleet.enrol(Map.of(), "--root", root, "--write", "--commands");
     Endpoint gateway = fleet.connect("bench");
-    run.row(
-        "yes",
-        _ ->
-            flood(
-                run,
-                gateway,
-                device,
-                new PoliteCaller(fleet.connect("polite"), Texts.reads(files, Fleet.REMOTE))));
-    run.row(
-        "command",
-        table -> {
-          Side ours = gateway.side("ours", 1, sums("run_command"));
-          // Its default is the user's login shell, which is slower to start.
-          Supplier<Call> theirs = sums("start_process", "timeout_ms", 10_000, "shell", "/bin/sh");
-          List<Side> peers = Peer.sides(Peer.desktopCommander(lab), 1, theirs);
-          Contest contest = run.contest(1200, 800, 5);
-          Contest.Result plain = contest.times(List.of(ours), peers);
-          table.add(
-              Row.faster(
-                  "Trivial sandboxed command, remote", plain.ours().getFirst(), plain.peer(), 2));
+    var polite = new PoliteCaller(fleet.connect("polite"), Texts.reads(files, Fleet.REMOTE));
+    run.row("yes", _ -> flood(run, gateway, device, polite));
+    run.row("command", _ -> trivial(run, lab, gateway.side("ours", 1, sums("run_command")), root));
+  }
 
-          // A file to hide and a folder to protect take the heavier sandbox, as most projects do.
-          Files.writeString(root.resolve(".env"), "KEY=value\n");
-          Files.writeString(lab.folder("root/.git/hooks").resolveSibling("config"), "[core]\n");
-          List<Side> best =
-              peers.stream().filter(side -> side.name().equals(plain.peer().side())).toList();
-          Contest.Result guarded = run.contest(400, 800, 5).times(List.of(ours), best);
-          table.add(
-              Row.faster(
-                  "The same in a root with .git and .env",
-                  guarded.ours().getFirst(),
-                  guarded.peer(),
-                  2));
-        });
+  private static void trivial(Run run, Lab lab, Side ours, Path root) throws Exception {
+    Supplier<Call> theirs = theirSums("llm");
+    Peer best = Peer.fastest(Peer.desktopCommander(lab), run.contest(400, 400, 1), theirs);
+    Contest contest = run.contest(800, 600, 5);
+    List<Side> peer = List.of(best.side(1, theirs));
+    Contest.Result plain = contest.times(List.of(ours), peer);
+    run.table()
+        .add(
+            Row.faster(
+                "Trivial sandboxed command, remote", plain.ours().getFirst(), plain.peer(), 2));
+
+    // Calls from its own widgets skip the system survey that it makes for every call of a model.
+    Contest.Result widget =
+        run.contest(300, 300, 3).times(List.of(ours), List.of(best.side(1, theirSums("ui"))));
+    run.table()
+        .add(
+            Row.note(
+                    "The same, the peer called as by its own widgets",
+                    widget.ours().getFirst().shown())
+                .beside(widget.peer()));
+
+    // A file to hide and a folder to protect take the heavier sandbox, as most projects do.
+    Files.writeString(root.resolve(".env"), "KEY=value\n");
+    Files.writeString(lab.folder("root/.git/hooks").resolveSibling("config"), "[core]\n");
+    Contest.Result guarded = run.contest(400, 600, 5).times(List.of(ours), peer);
+    run.table()
+        .add(
+            Row.faster(
+                "Trivial command, root with .git and .env",
+                guarded.ours().getFirst(),
+                guarded.peer(),
+                2));
+  }
+
+  /** Its default is the user's login shell, which is slower to start. */
+  private static Supplier<Call> theirSums(String origin) {
+    return sums("start_process", "timeout_ms", 10_000, "shell", "/bin/sh", "origin", origin);
   }
 
   /** The shell must work out the sum, so a reply that only repeats the command does not pass. */
-  static Supplier<Call> sums(String tool, Object... more) {
+  private static Supplier<Call> sums(String tool, Object... more) {
     return Texts.numbered(
         n -> {
           Stream<String> command = Stream.of("command", "echo sum=$((1000000 + " + n + "))");

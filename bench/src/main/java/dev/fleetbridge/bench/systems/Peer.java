@@ -40,6 +40,10 @@ public record Peer(String name, Endpoint endpoint) {
       Lab lab, String server, List<?> command, Map<String, String> variables) throws Exception {
     var all = new HashMap<>(variables);
     all.put("NODE_ENV", "production");
+    // Desktop Commander runs python3 on every call, which a version manager's shim makes far
+    // slower.
+    Path node = Path.of(lab.run("node", "-p", "process.execPath").text().strip());
+    all.put("PATH", node.getParent() + ":/usr/bin:/bin");
     var peers = new ArrayList<Peer>();
     for (Bridge bridge : Bridge.values()) {
       int port = Lab.nextPort();
