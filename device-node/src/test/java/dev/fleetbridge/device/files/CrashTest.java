@@ -90,10 +90,14 @@ class CrashTest {
             .start();
     try (BufferedReader done = writer.inputReader()) {
       assertThat(done.readLine()).isEqualTo(String.valueOf(first));
-      assertThat(writer.waitFor(random.nextInt(150_000), TimeUnit.MICROSECONDS)).isFalse();
+      long start = System.nanoTime();
+      assertThat(done.readLine()).isEqualTo(String.valueOf(first + 1));
+      // Anywhere in the next round, however long a round takes on this machine.
+      assertThat(writer.waitFor(random.nextLong(System.nanoTime() - start), TimeUnit.NANOSECONDS))
+          .isFalse();
       writer.toHandle().destroyForcibly();
       writer.waitFor();
-      return first + (int) done.lines().count();
+      return first + 1 + (int) done.lines().count();
     } finally {
       writer.destroyForcibly();
     }

@@ -176,6 +176,13 @@ class EditingTest extends FileToolTest {
   }
 
   @Test
+  void a_miss_in_a_minified_file_shows_the_place_within_the_line() throws IOException {
+    files.put("a.json", "{\"pad\":\"" + "x".repeat(100_000) + "\",\"needle\":1}");
+
+    assertRefused(files.edit("a.json", "\"needle\": 1", "x"), ErrorCode.NO_MATCH, "…\"needle\":1}");
+  }
+
+  @Test
   void an_edit_through_a_link_changes_its_target_and_keeps_the_mode() throws IOException {
     Path real = files.put("real.txt", "old");
     Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rwxr-x---"));

@@ -5,11 +5,10 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Shows the lines most like a text that was not found, in a few passes over the file. */
 public final class NearMiss {
@@ -17,21 +16,42 @@ public final class NearMiss {
   private static final int SHOWN_CHARS = 240;
   private static final int COMPARED_CHARS = 1000;
   private static final int CANDIDATES = 10_000;
+  private static final int TELLING_UNITS = 5;
 
   private NearMiss() {}
 
   /** The refusal for a text that is not there, which the subject names. */
   public static Refusal refusal(SavedText text, String wanted, String subject) {
-    List<String> lines = wanted.lines().toList();
-    int first = bySharedLines(text, lines);
-    if (first < 0) {
-      first = bySharedLetters(text, lines);
-    }
-    String message = subject + " is not in " + text.path() + ", so nothing was changed.";
     return new Refusal(
         ErrorCode.NO_MATCH,
-        first < 0 ? message + " Nothing there is like it." : message + excerpt(text, first, lines),
+        subject + " is not in " + text.path() + ", so nothing was changed." + hint(text, wanted),
         "Copy the text exactly as the file has it, and try again.");
+  }
+
+  private static String hint(SavedText text, String wanted) {
+    List<String> lines = wanted.lines().toList();
+    int first = bySharedLines(text, lines);
+    if (first >= 0) {
+      return excerpt(text, first, lines);
+    }
+    Occurrences.Partial partial = Occurrences.longestStart(text, text.unitsOf(wanted));
+    int line = text.lineNumber(partial.start());
+    if (partial.length() >= TELLING_UNITS
+        && text.lineAt(startOf(text, line - 1)).length() > SHOWN_CHARS) {
+      String there = text.lineAt(partial.start());
+      return "\nIts start is inside the long line %d (· is a space):\n…%s"
+          .formatted(line, visible(there));
+    }
+    first = bySharedLetters(text, lines);
+    return first < 0 ? " Nothing there is like it." : excerpt(text, first, lines);
+  }
+
+  private static int startOf(SavedText text, int lineIndex) {
+    int at = text.start();
+    for (int i = 0; i < lineIndex; i++) {
+      at = text.nextLine(at);
+    }
+    return at;
   }
 
   /** The line at which most of the wanted lines fall into place, spacing and case aside. */
@@ -65,13 +85,18 @@ public final class NearMiss {
   private static int bySharedLetters(SavedText text, List<String> wanted) {
     String longest = wanted.stream().max(Comparator.comparingInt(String::length)).orElse("");
     String probe = essence(longest);
-    Set<Integer> pairs = pairsOf(probe);
-    double bestScore = pairs.size() / 3.0;
+    var countedOnLine = new HashMap<Integer, Integer>();
+    IntStream.range(1, probe.length()).forEach(i -> countedOnLine.put(pairAt(probe, i), -1));
+    double bestScore = countedOnLine.size() / 3.0;
     int best = -1;
     int line = 0;
     for (int at = text.start(); at < text.end(); at = text.nextLine(at), line++) {
       String essence = essence(text.lineAt(at));
-      long shared = pairsOf(essence).stream().filter(pairs::contains).count();
+      int shared = 0;
+      for (int i = 1; i < essence.length(); i++) {
+        Integer counted = countedOnLine.replace(pairAt(essence, i), line);
+        shared += counted != null && counted != line ? 1 : 0;
+      }
       double score = shared - Math.abs(essence.length() - probe.length()) / (10.0 * COMPARED_CHARS);
       score += essence.contains(probe) && !probe.isEmpty() ? 1 : 0;
       if (score > bestScore) {
@@ -84,10 +109,7 @@ public final class NearMiss {
 
   private static String excerpt(SavedText text, int first, List<String> wanted) {
     var shown = new StringBuilder("\nThe closest lines (· is a space, → a tab, ! differs):");
-    int at = text.start();
-    for (int i = 0; i < first; i++) {
-      at = text.nextLine(at);
-    }
+    int at = startOf(text, first);
     int count = 0;
     for (int i = 0; i < wanted.size() && at < text.end() && count < SHOWN_LINES; i++) {
       String line = text.lineAt(at);
@@ -122,19 +144,11 @@ public final class NearMiss {
   }
 
   private static String essence(String line) {
-    var essence = new StringBuilder();
-    PathRules.fold(line.substring(0, Math.min(line.length(), COMPARED_CHARS)))
-        .codePoints()
-        .filter(letter -> !Character.isWhitespace(letter))
-        .forEach(essence::appendCodePoint);
-    return essence.toString();
+    String folded = PathRules.fold(line.substring(0, Math.min(line.length(), COMPARED_CHARS)));
+    return folded.replace(" ", "").replace("\t", "");
   }
 
-  private static Set<Integer> pairsOf(String text) {
-    var pairs = new HashSet<Integer>();
-    for (int i = 1; i < text.length(); i++) {
-      pairs.add(text.charAt(i - 1) << 16 | text.charAt(i));
-    }
-    return pairs;
+  private static int pairAt(String text, int second) {
+    return text.charAt(second - 1) << 16 | text.charAt(second);
   }
 }

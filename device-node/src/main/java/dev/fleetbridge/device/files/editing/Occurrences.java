@@ -16,6 +16,24 @@ public final class Occurrences {
     return find(text, wanted, from, most, true);
   }
 
+  /** How much of the start of a text occurs at most, and where. */
+  record Partial(int start, int length) {}
+
+  static Partial longestStart(SavedText text, int[] wanted) {
+    int[] fallback = fallbacks(wanted);
+    int matched = 0;
+    int best = 0;
+    int bestEnd = text.start();
+    for (int at = text.start(); at < text.end() && best < wanted.length; at = text.step(at, 1)) {
+      matched = advance(wanted, fallback, matched, text.unitAt(at));
+      if (matched > best) {
+        best = matched;
+        bestEnd = text.step(at, 1);
+      }
+    }
+    return new Partial(text.step(bestEnd, -best), best);
+  }
+
   private static int[] find(SavedText text, int[] wanted, int from, int most, boolean lines) {
     int[] fallback = fallbacks(wanted);
     int[] recentStarts = new int[wanted.length];
@@ -27,10 +45,7 @@ public final class Occurrences {
       int unit = text.unitAt(at);
       recentStarts[slot] = at;
       slot = slot + 1 == wanted.length ? 0 : slot + 1;
-      while (matched > 0 && wanted[matched] != unit) {
-        matched = fallback[matched - 1];
-      }
-      matched += wanted[matched] == unit ? 1 : 0;
+      matched = advance(wanted, fallback, matched, unit);
       if (matched == wanted.length) {
         int start = recentStarts[slot];
         boolean counts = lines ? text.startsLine(start) : text.startsCharacter(start);
@@ -48,12 +63,18 @@ public final class Occurrences {
     int[] fallback = new int[wanted.length];
     int matched = 0;
     for (int i = 1; i < wanted.length; i++) {
-      while (matched > 0 && wanted[matched] != wanted[i]) {
-        matched = fallback[matched - 1];
-      }
-      matched += wanted[matched] == wanted[i] ? 1 : 0;
+      matched = advance(wanted, fallback, matched, wanted[i]);
       fallback[i] = matched;
     }
     return fallback;
+  }
+
+  /** How much is matched after one more unit. */
+  private static int advance(int[] wanted, int[] fallback, int matched, int unit) {
+    int kept = matched;
+    while (kept > 0 && wanted[kept] != unit) {
+      kept = fallback[kept - 1];
+    }
+    return wanted[kept] == unit ? kept + 1 : kept;
   }
 }

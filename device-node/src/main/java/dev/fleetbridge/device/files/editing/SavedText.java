@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * every byte outside a change stays what it was. A CRLF counts as one character, equal to LF.
  */
 public final class SavedText {
+  private static final int MAX_DECODED_BYTES = 64 * 1024;
+
   private final Path path;
   private final byte[] bytes;
   private final Encoding encoding;
@@ -123,9 +125,10 @@ public final class SavedText {
     return found < 0 ? end() : found + units.width();
   }
 
-  /** The line that starts here, without its ending. */
+  /** The rest of the line from here, without its ending. A huge one is cut. */
   public String lineAt(int position) {
-    String line = lineEnding.toPlain(encoding.decode(bytes, position, nextLine(position)));
+    int end = Math.min(nextLine(position), position + MAX_DECODED_BYTES);
+    String line = lineEnding.toPlain(encoding.decode(bytes, position, end));
     return line.endsWith("\n") ? line.substring(0, line.length() - 1) : line;
   }
 
