@@ -15,6 +15,8 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,10 +25,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out a command's {@link Layout} from the policy and from what is in the roots now. */
 final class Layouts {
+  /** How the inventory spells the odd bytes of a name, which the JDK then cannot open. */
+  private static final Pattern NOT_UTF_8 = Pattern.compile("[\\x{10FF80}-\\x{10FFFF}]");
+
   private final DeviceSettings settings;
   private final Roots roots;
   private final Path userHome;
@@ -69,12 +75,23 @@ final class Layouts {
 
   Layout of(Grants grants, GuardedPaths guarded) throws IOException {
     Layout open = layout(roots.all(), List.of(), List.of(), false);
-    var hidden = new LinkedHashSet<>(open.hidden());
-    var readOnly = new LinkedHashSet<Path>();
-    hidden.addAll(guarded.unreadable());
+    Set<Path> hidden = hidden(guarded, open);
+    Set<Path> readOnly = readOnly(guarded, grants, open);
+    List<Path> all = Stream.concat(hidden.stream(), readOnly.stream()).toList();
+    all.forEach(Layouts::requireUtf8);
+    for (Path closed : all.stream().flatMap(path -> closedFolderAbove(path).stream()).toList()) {
+      hidden.removeIf(path -> path.startsWith(closed));
+      hidden.add(closed);
+    }
+    readOnly.removeIf(path -> !open.isInWritableRoot(path) || liesInHidden(path, hidden, open));
+    return layout(open.roots(), hidden, readOnly, grants.network());
+  }
+
+  /** A link cannot be covered, so what it leads to is. */
+  private static Set<Path> hidden(GuardedPaths guarded, Layout open) {
+    var hidden = new LinkedHashSet<>(guarded.unreadable());
     for (GuardedPaths.Item item : guarded.hidden()) {
       if (item.kind() == Kind.SYMLINK) {
-        readOnly.add(item.path());
         realPath(item.path())
             .filter(target -> open.isInRoot(requireNonNullElse(target.getParent(), target)))
             .ifPresent(hidden::add);
@@ -82,6 +99,15 @@ final class Layouts {
         hidden.add(item.path());
       }
     }
+    hidden.remove(Path.of("/proc"));
+    return hidden;
+  }
+
+  private Set<Path> readOnly(GuardedPaths guarded, Grants grants, Layout open) {
+    var readOnly = new LinkedHashSet<Path>();
+    guarded.hidden().stream()
+        .filter(item -> item.kind() == Kind.SYMLINK)
+        .forEach(link -> readOnly.add(link.path()));
     for (GuardedPaths.Item item :
         grants.protectedFiles() ? List.<GuardedPaths.Item>of() : guarded.runLater()) {
       readOnly.add(item.path());
@@ -91,14 +117,28 @@ final class Layouts {
     }
     settings.installation().forEach(folder -> realPath(folder).ifPresent(readOnly::add));
     // A root inside such a folder is mounted after it, and must not open it up again.
-    open.roots().stream()
-        .map(Root::path)
-        .filter(root -> readOnly.stream().anyMatch(root::startsWith))
-        .toList()
-        .forEach(readOnly::add);
-    readOnly.removeIf(path -> !open.isInWritableRoot(path) || liesInHidden(path, hidden, open));
-    hidden.remove(Path.of("/proc"));
-    return layout(open.roots(), hidden, readOnly, grants.network());
+    readOnly.addAll(
+        open.roots().stream()
+            .map(Root::path)
+            .filter(root -> readOnly.stream().anyMatch(root::startsWith))
+            .toList());
+    return readOnly;
+  }
+
+  private static void requireUtf8(Path path) {
+    if (NOT_UTF_8.matcher(path.toString()).find()) {
+      throw Backend.unavailable(
+          path + " must be hidden or protected, and a name in that path is not UTF-8.",
+          "The owner can rename it.");
+    }
+  }
+
+  /** Nothing in such a folder can be looked at now, but a command could open it up. */
+  private static Optional<Path> closedFolderAbove(Path path) {
+    return Stream.iterate(path, Objects::nonNull, Path::getParent)
+        .filter(step -> Files.exists(step, LinkOption.NOFOLLOW_LINKS))
+        .findFirst()
+        .filter(reached -> !reached.equals(path) && !Files.isExecutable(reached));
   }
 
   /** Mounting it read-only would bring it back into view. */

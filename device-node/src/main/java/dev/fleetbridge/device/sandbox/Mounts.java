@@ -96,7 +96,7 @@ final class Mounts {
 
   private void guard() throws IOException {
     for (Path path : layout.readOnly()) {
-      if (!Files.isSymbolicLink(path) && Files.exists(path)) {
+      if (!Files.isSymbolicLink(path) && !Files.notExists(path)) {
         bind(path, path, false);
       }
     }
@@ -104,7 +104,7 @@ final class Mounts {
       if (Files.isDirectory(path)) {
         mounts.put(path, List.of("--perms", permissionsOfMask(path), "--tmpfs"));
         sealed.add(path);
-      } else if (Files.exists(path)) {
+      } else if (!Files.notExists(path)) {
         // Devices are off on this mount, so opening it fails. An empty file could be committed.
         mounts.put(path, List.of("--ro-bind", "/dev/null"));
       }

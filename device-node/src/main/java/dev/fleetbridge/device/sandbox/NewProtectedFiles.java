@@ -109,7 +109,7 @@ final class NewProtectedFiles {
       if (closed.isEmpty()) {
         break;
       }
-      closed.forEach(NewProtectedFiles::reopen);
+      closed.forEach(this::reopen);
       now = inventory.guarded();
     }
     return now;
@@ -138,7 +138,7 @@ final class NewProtectedFiles {
         + ". To keep such a file, call with change_protected=true.";
   }
 
-  private static void change(Path path, Consumer<String> tell, Change change) {
+  private void change(Path path, Consumer<String> tell, Change change) {
     Path parent = requireNonNull(path.getParent());
     if (!Files.isWritable(parent) || !Files.isExecutable(parent)) {
       reopen(parent);
@@ -162,7 +162,11 @@ final class NewProtectedFiles {
         });
   }
 
-  private static void reopen(Path folder) {
+  private void reopen(Path folder) {
+    Path above = folder.getParent();
+    if (above != null && layout.isInWritableRoot(above) && !Files.exists(folder)) {
+      reopen(above);
+    }
     if (Layouts.realPath(folder).equals(Optional.of(folder))) {
       var entry = folder.toFile();
       var _ = entry.setReadable(true) && entry.setWritable(true) && entry.setExecutable(true);

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -55,9 +56,23 @@ class BubblewrapTest extends SandboxPromises {
   void closing_a_folder_does_not_slip_a_file_past_the_next_command() throws IOException {
     CommandDevice.write(device.root.resolve("a/.env"), "secret");
 
-    device.output("chmod 100 a");
+    for (String mode : List.of("100", "400")) {
+      device.output("chmod " + mode + " a");
 
-    assertThat(device.errors("chmod 700 a; cat a/.env")).contains("Permission denied");
+      assertThat(device.errors("chmod 700 a; cat a/.env")).contains("Permission denied");
+      Files.setPosixFilePermissions(
+          device.root.resolve("a"), PosixFilePermissions.fromString("rwx------"));
+    }
+  }
+
+  @Test
+  void a_secret_under_a_name_that_is_not_utf_8_stops_commands_until_it_is_renamed()
+      throws IOException {
+    device.output("d=$(printf 'odd\\377'); mkdir $d; echo secret > $d/.env");
+
+    assertThat(device.command("cat odd*/.env").problem().message()).contains("not UTF-8");
+    device.start(SHELL + ", sandbox: off").output("mv odd* plain");
+    assertThat(device.start(SHELL).errors("cat plain/.env")).contains("Permission denied");
   }
 
   @Test
@@ -122,7 +137,7 @@ class BubblewrapTest extends SandboxPromises {
         script(
             """
             mkdir .vscode .cursor && echo x > .vscode/tasks.json && echo x > .cursor/mcp.json && chmod 500 .vscode
-            git init -q a && git -C a config core.fsmonitor x && echo x > a/.git/hooks/pre-commit && chmod 100 a/.git a
+            git init -q a && git -C a config core.fsmonitor x && echo x > a/.git/hooks/pre-commit && chmod 100 a/.git && chmod 400 a
             mkdir -p b elsewhere && ln -s ../elsewhere b/.git
             """);
     List<String> planted =
