@@ -44,6 +44,10 @@ final class Layouts {
     this.userHome = userHome;
     CommandPolicy policy = settings.policy().commands();
     var wanted = new ArrayList<>(configuredFolders(policy, userHome));
+    Stream.concat(policy.allowlist().stream(), Stream.ofNullable(policy.shell()))
+        .map(Path::of)
+        .filter(Path::isAbsolute)
+        .forEach(wanted::add);
     if (policy.pathToolchains()) {
       wanted.addAll(Toolchains.behind(path.folders(), userHome));
     }

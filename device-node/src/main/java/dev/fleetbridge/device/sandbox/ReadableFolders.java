@@ -78,6 +78,8 @@ record ReadableFolders(List<Path> folders, Map<Path, Path> links, List<Path> sec
         secrets.addAll(find(folder, SECRET_DEPTH, path -> isDenied(path, roots)));
       }
     }
+    // The inventory knows those, and is never stale.
+    secrets.removeIf(path -> roots.all().stream().anyMatch(root -> path.startsWith(root.path())));
     return new ReadableFolders(folders, links, secrets);
   }
 

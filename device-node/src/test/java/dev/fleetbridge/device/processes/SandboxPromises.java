@@ -85,6 +85,18 @@ abstract class SandboxPromises {
   }
 
   @Test
+  void an_allowlisted_program_runs_wherever_it_lies() throws IOException {
+    Path program =
+        Files.copy(device.install("greet", "echo hello \"$1\""), device.outside.resolve("greet"));
+
+    assertThat(
+            device
+                .start("mode: allowlist, allowlist: ['" + program + "']")
+                .output(program + " \"it's\""))
+        .isEqualTo("hello it's");
+  }
+
+  @Test
   void it_cannot_read_or_change_the_nodes_state_even_in_a_readable_folder() throws IOException {
     device.home = device.outside.resolve("state");
     Path journal = CommandDevice.write(device.home.resolve("journal/entry"), "keep");

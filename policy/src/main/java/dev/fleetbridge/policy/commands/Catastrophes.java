@@ -27,7 +27,7 @@ final class Catastrophes {
 
   private static final Pattern DISK =
       Pattern.compile(
-          "/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|md|dm-).*|(?i)\\\\\\\\\\.\\\\PhysicalDrive.*");
+          "/dev/(?!null|zero|full|u?random|std|tty|pts/|fd/|shm/|tcp/|udp/|console).+|(?i)\\\\\\\\\\.\\\\PhysicalDrive.*");
   private static final Pattern VITAL_FOLDER =
       Pattern.compile(
           "(/|~|\\$HOME|\\$\\{HOME}|/(bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|usr|var|Users|System)"

@@ -26,6 +26,10 @@ public final class Credentials {
           "\\b(fb[a-z0-9]{0,3}_|gh[pousr]_|github_pat_|glpat-|sk-|xox[a-z]-|AKIA|eyJ)[\\w.-]{16,}+"
               + "|(?<=[Bb]earer |[Bb]asic )\\S++");
 
+  /** The passwords of `curl -u` and `mysql -p`. */
+  private static final Pattern SHORT_OPTION =
+      Pattern.compile("( (?:-u|--user) [^\\s:]++:|\\b(?:mysql|mariadb).{0,200}? -p)\\S++");
+
   /** A name, and the value that "=" or ":" joins to it. */
   private static final Pattern NAMED_VALUE =
       Pattern.compile("(?<![\\w.-])([\\w.-]++)(\"?(?:=|: ?))(?=([^\\s&]++))");
@@ -49,6 +53,7 @@ public final class Credentials {
       valueFollows = isScheme(word) || announcesSecret(word);
     }
     String masked = URL_PASSWORD.matcher(shown.toString()).replaceAll("$1" + MASK + "@");
+    masked = SHORT_OPTION.matcher(masked).replaceAll("$1" + MASK);
     return SECRET_VALUE.matcher(masked).replaceAll(MASK);
   }
 

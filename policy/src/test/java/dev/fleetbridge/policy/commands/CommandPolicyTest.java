@@ -59,7 +59,9 @@ class CommandPolicyTest {
       curl http://h/?a=1&token=hunter2 | curl http://h/?a=1&token=***
       curl -H Authorization: Bearer hunter2 h | curl -H Authorization: Bearer *** h
       app ghp_0123456789abcdefgh | app ***
-      grep token notes.txt | grep token notes.txt
+      curl -u ada:hunter2 h | curl -u ada:*** h
+          mysql -h db -phunter2 app | mysql -h db -p*** app
+          grep token notes.txt | grep token notes.txt
       """)
   void secrets_in_command_lines_are_masked(String line, String shown) {
     assertThat(Credentials.mask(List.of(line.split(" ", -1)))).isEqualTo(shown);
