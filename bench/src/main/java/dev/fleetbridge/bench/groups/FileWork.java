@@ -58,7 +58,7 @@ public final class FileWork implements Group {
     Contest choice = run.contest(500, 500, 1);
     var field =
         new Field(
-            run.contest(1000, 600, 5),
+            run.contest(800, 400, 5),
             gateway,
             Peer.fastest(
                 Peer.filesystem(lab, root), choice, () -> Texts.read("read_text_file", small)),
@@ -123,9 +123,9 @@ public final class FileWork implements Group {
   private static Row tail(Field field, LogFile log, int megabytes) throws Exception {
     int lines = LogFile.TAIL_LINES;
     Call ours = new Call("read_file", log.isTail(), "path", log.path(), "offset", -lines);
-    // Both peers count the nothing after the last line end as a line.
-    Call first = new Call("read_text_file", log.isTail(), "path", log.path(), "tail", lines + 1);
-    Call second = new Call("read_file", log.isTail(), "path", log.path(), "offset", -lines - 1);
+    // Both peers can come a line short, by counting the nothing after the last line end.
+    Call first = new Call("read_text_file", log.holdsTail(), "path", log.path(), "tail", lines + 1);
+    Call second = new Call("read_file", log.holdsTail(), "path", log.path(), "offset", -lines - 1);
     String work = String.format(Locale.ROOT, "Last 100 lines of a %,d MB log", megabytes);
     return field.race(work, () -> ours, () -> first, () -> second);
   }

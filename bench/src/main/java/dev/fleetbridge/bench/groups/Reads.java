@@ -53,7 +53,7 @@ public final class Reads implements Group {
         table -> {
           Side local = gateway.side("local", CLIENTS, Texts.reads(files, Fleet.LOCAL));
           Contest.Result result =
-              run.contest(4000, 1500, 5)
+              run.contest(3500, 1000, 5)
                   .rates(
                       List.of(gateway.side("remote", CLIENTS, remote), local),
                       Peer.sides(canKeepUp(peers, theirs), CLIENTS, theirs));
@@ -68,7 +68,7 @@ public final class Reads implements Group {
         "read-latency",
         table -> {
           Contest.Result result =
-              run.contest(run.wants("read-rate") ? 700 : 4000, 700, 5)
+              run.contest(run.wants("read-rate") ? 600 : 3500, 500, 5)
                   .times(List.of(gateway.side("remote", 1, remote)), Peer.sides(peers, 1, theirs));
           table.add(
               Row.faster(

@@ -29,7 +29,7 @@ record SearchRace(Searchers searchers, Program device, Contest contest, Path out
   private static final double INDEXED_TARGET = 5;
   private static final double SCAN_TARGET = 1.25;
   private static final double SHARE_READ_WHEN_INDEXED = 0.2;
-  private static final Duration WARM_UP = Duration.ofSeconds(1);
+  private static final Duration WARM_UP = Duration.ofSeconds(2);
 
   @FunctionalInterface
   private interface Searcher {

@@ -71,8 +71,8 @@ public final class Searches implements Group {
     }
     lab.run("sync", "--file-system", outside);
 
-    // ripgrep is warm once the page cache is. On the large tree, a turn of warm-up takes it long.
-    Contest contest = isLarge ? run.contest(0, 500, 3) : run.contest(500, 500, 5);
+    // One pass of ripgrep can outlast a turn of warm-up, so SearchRace has a single, longer one.
+    Contest contest = run.contest(0, 300, isLarge ? 3 : 5);
     Path inside = lab.folder("root").resolve("tree");
     var race = new SearchRace(searchers, device, contest, outside, inside);
     String size = "; " + tree.describe();

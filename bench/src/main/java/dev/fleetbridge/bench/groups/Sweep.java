@@ -55,6 +55,9 @@ public final class Sweep implements Group {
       cases.addAll(new OtherCases(http, root).all());
       List<Caller> ways =
           List.of(http, new StdioClient(relay.process()), fleet.commandLine(asToken));
+      for (Caller way : ways.subList(0, 2)) {
+        medianMillis(cases.getFirst(), way, run.millis(3000));
+      }
       cases.forEach(each -> time(run, each, ways));
 
       var untimed = new ArrayList<>(http.toolNames());

@@ -32,6 +32,11 @@ public record LogFile(Path path, String tail, String beforeTail) {
         path, String.join("\n", ending.subList(1, ending.size())), ending.getFirst());
   }
 
+  /** For a server that is asked for one line more, and may or may not give it. */
+  public Check holdsTail() {
+    return Check.contains(tail);
+  }
+
   public Check isTail() {
     return Check.contains(tail).and(Check.lacks(beforeTail));
   }
