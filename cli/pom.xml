@@ -13,6 +13,10 @@
   <artifactId>fleetbridge-cli</artifactId>
   <description>The command line, the distribution and the end-to-end tests.</description>
 
+  <properties>
+    <distribution.name>distribution</distribution.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fleetbridge</groupId>
@@ -66,7 +70,7 @@
               <descriptors>
                 <descriptor>src/distribution/assembly.xml</descriptor>
               </descriptors>
-              <finalName>distribution</finalName>
+              <finalName>${distribution.name}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
             </configuration>

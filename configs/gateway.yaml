@@ -52,3 +52,5 @@ audit:
   # max_file_bytes: 67108864
   ## How many rotated logs are kept.
   # keep_files: 10
+  ## No record is deleted sooner than this. Calls are refused if that takes ten times keep_files.
+  # keep_hours: 24

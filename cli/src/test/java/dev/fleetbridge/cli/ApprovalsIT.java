@@ -1,5 +1,6 @@
 package dev.fleetbridge.cli;
 
+import static dev.fleetbridge.cli.fixtures.RawMcp.approvalIn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.cli.fixtures.Machine;
@@ -16,8 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,13 +43,15 @@ class ApprovalsIT {
 
   @Test
   void an_approval_covers_one_run_of_exactly_that_call_by_that_caller() {
-    String id = idIn(appendToBashrc(client, "one\n").join().refusal());
+    String id = approvalIn(appendToBashrc(client, "one\n").join().refusal());
     assertThat(owner.run("approvals", "--json").json())
         .anyMatch(pending -> pending.path("id").asText().equals(id));
     owner.run("approve", id).data();
 
-    assertThat(idIn(appendToBashrc(client, "another\n").join().refusal())).isNotEqualTo(id);
-    assertThat(idIn(appendToBashrc(fleet.client(fleet.token("other")), "one\n").join().refusal()))
+    assertThat(approvalIn(appendToBashrc(client, "another\n").join().refusal())).isNotEqualTo(id);
+    assertThat(
+            approvalIn(
+                appendToBashrc(fleet.client(fleet.token("other")), "one\n").join().refusal()))
         .isNotEqualTo(id);
     assertThat(root.resolve(".bashrc")).doesNotExist();
     var racing = Stream.generate(() -> appendToBashrc(client, "one\n")).limit(8).toList();
@@ -63,7 +64,7 @@ class ApprovalsIT {
   @Test
   void the_owner_sees_what_will_run_with_nothing_hidden_and_a_denial_sticks() {
     String command = "rm -rf build #\r" + Character.toString(0x1b) + "[2Kls";
-    String id = idIn(client.call("run_command", "command", command).refusal());
+    String id = approvalIn(client.call("run_command", "command", command).refusal());
 
     assertThat(owner.run("approvals").data())
         .contains(
@@ -79,7 +80,7 @@ class ApprovalsIT {
 
   @Test
   void the_owner_can_allow_an_action_for_a_time() {
-    String id = idIn(client.call("run_command", "command", "rm -rf cache").refusal());
+    String id = approvalIn(client.call("run_command", "command", "rm -rf cache").refusal());
     assertThat(owner.run("approve", id, "--for", "soon").refusal()).contains("such as 30m");
     owner.run("approve", id, "--for", "30m").data();
 
@@ -97,7 +98,7 @@ class ApprovalsIT {
         .json()
         .forEach(earlier -> owner.run("deny", earlier.path("id").asText()).data());
     Machine.Running watch = owner.start("approvals", "--watch").awaitLog("Waiting");
-    String id = idIn(client.call("run_command", "command", "rm -rf watched").refusal());
+    String id = approvalIn(client.call("run_command", "command", "rm -rf watched").refusal());
 
     watch.awaitLog("Approve " + id + "?").type("y");
     watch.awaitLog("Approved once").stop();
@@ -115,7 +116,7 @@ class ApprovalsIT {
 
     String asked = client.call("request_approval", "reason", "Tidy up.", "actions", actions).text();
     assertThat(asked).contains("2 call(s)");
-    owner.run("approve", idIn(asked)).data();
+    owner.run("approve", approvalIn(asked)).data();
 
     commands.forEach(command -> client.call("run_command", "command", command).text());
     assertThat(client.call("run_command", "command", "rm -rf first").refusal())
@@ -170,11 +171,5 @@ class ApprovalsIT {
 
   private static CompletableFuture<RawMcp.Answer> appendToBashrc(RawMcp caller, String line) {
     return caller.callLater("write_file", "path", ".bashrc", "content", line, "mode", "append");
-  }
-
-  private static String idIn(String reply) {
-    Matcher command = Pattern.compile("fleetbridge approve (\\w+)").matcher(reply);
-    assertThat(command.find()).as(reply).isTrue();
-    return command.group(1);
   }
 }

@@ -54,7 +54,7 @@ class FleetIT {
       a_change_on_several_devices_needs_an_approval_that_names_them_and_equal_results_are_grouped() {
     Object[] call = {"device", "env=prod", "command", "rm -rf old; echo ran >> runs; echo same"};
     String refusal = client.call("run_command", call).refusal();
-    JsonNode pending = owner.run("approvals", "--json").json().path(0);
+    JsonNode pending = owner.run("approvals", "--json").json().valueStream().toList().getLast();
     assertThat(refusal).startsWith("APPROVAL_REQUIRED").contains(pending.path("id").asText());
     assertThat(pending.at("/actions/0/device").asText()).isEqualTo("local, web");
     assertThat(pending.at("/actions/0/risks"))
@@ -68,6 +68,26 @@ class FleetIT {
     assertThat(client.call("run_command", call).refusal()).startsWith("APPROVAL_REQUIRED");
     assertThat(List.of(owner, fleet.machine("web")))
         .allSatisfy(machine -> assertThat(machine.root().resolve("runs")).hasContent("ran"));
+  }
+
+  @Test
+  void a_device_that_asks_for_more_than_was_approved_is_to_be_called_alone() throws IOException {
+    Path onWeb = fleet.machine("web").root();
+    Object[] call = {
+      "device", "local,web", "path", "settings", "content", "line\n", "mode", "append"
+    };
+    owner.run("approve", RawMcp.approvalIn(client.call("write_file", call).refusal())).data();
+    Machine.write(onWeb.resolve(".zshrc"), "");
+    Files.createSymbolicLink(onWeb.resolve("settings"), Path.of(".zshrc"));
+
+    String partly = client.call("write_file", call).text();
+    assertThat(partly).contains("1 succeeded", "make this call on web alone");
+    owner.run("approve", RawMcp.approvalIn(partly)).data();
+    call[1] = "web";
+    client.call("write_file", call).text();
+
+    assertThat(List.of(owner.root(), onWeb))
+        .allSatisfy(root -> assertThat(root.resolve("settings")).hasContent("line"));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.fleetbridge.cli;
 
 import static dev.fleetbridge.cli.fixtures.Machine.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,15 +9,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.TestFleet;
+import dev.fleetbridge.protocol.Invite;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.mcp.Revisions;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -193,6 +201,63 @@ class MeshIT {
   }
 
   @Test
+  void more_large_replies_than_the_link_holds_are_refused_and_the_link_stays_up()
+      throws IOException {
+    byte[] png = Arrays.copyOf(HexFormat.of().parseHex("89504e470d0a1a0a"), 3_500_000);
+    Files.write(laptop.root().resolve("large.png"), png);
+
+    var reads =
+        Stream.generate(
+                () -> client.callLater("read_file", "device", "laptop", "path", "large.png"))
+            .limit(24)
+            .toList();
+
+    assertThat(reads.stream().map(CompletableFuture::join))
+        .anyMatch(read -> !read.isError())
+        .allMatch(read -> !read.isError() || read.refusal().startsWith("BUSY"));
+  }
+
+  @Test
+  void an_enrolled_machine_does_not_move_to_another_gateway_unasked() {
+    Machine copy = fleet.machine("enrolled");
+    Machine.write(
+        copy.home().resolve("keys/device.json"),
+        Machine.read(laptop.home().resolve("keys/device.json")));
+    String elsewhere =
+        new Invite(
+                "127.0.0.1",
+                TestFleet.freePort(),
+                "00".repeat(32),
+                "00".repeat(Invite.SECRET_BYTES))
+            .encode();
+
+    assertThat(copy.run("join", elsewhere).refusal()).contains("ALREADY_EXISTS", "--replace");
+    assertThat(copy.run("join", elsewhere, "--replace").refusal()).contains("GATEWAY_UNREACHABLE");
+  }
+
+  @Test
+  void a_connection_that_is_reset_before_any_reply_still_cancels_a_modern_call()
+      throws IOException {
+    String body =
+        RawMcp.modern(
+                RawMcp.toolCall(
+                    43, "run_command", "command", "echo $$ > reset.pid; exec sleep 300"))
+            .toString();
+    String head =
+        "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nAccept: text/event-stream\r\nMCP-Protocol-Version: %s\r\nMcp-Method: tools/call\r\nMcp-Name: run_command\r\nContent-Length: %d\r\n\r\n";
+    ProcessHandle command;
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), fleet.port())) {
+      socket.setSoLinger(true, 0);
+      socket
+          .getOutputStream()
+          .write((head.formatted(token, Revisions.MODERN, body.length()) + body).getBytes(UTF_8));
+      command = commandThatWrote("reset.pid");
+    }
+
+    await().atMost(Duration.ofSeconds(30)).until(() -> !command.isAlive());
+  }
+
+  @Test
   void the_command_line_calls_tools_with_a_tokens_powers() {
     Machine owner = fleet.owner();
     String reader = fleet.token("shell", "--scopes", "computer:read");
@@ -235,6 +300,10 @@ class MeshIT {
     laptop.run("device", "pause").data();
     String whilePaused =
         client.call("read_file", "device", "laptop", "path", "notes.txt").anyText();
+    eventually()
+        .until(
+            () ->
+                client.call("list_devices").text().contains("degraded (its owner has paused it)"));
     laptop.run("device", "resume").data();
 
     assertThat(whilePaused).startsWith("DEVICE_PAUSED");

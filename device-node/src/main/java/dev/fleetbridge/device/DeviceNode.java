@@ -14,6 +14,7 @@ import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Frame;
+import dev.fleetbridge.protocol.link.Health;
 import dev.fleetbridge.protocol.link.Hello;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Version;
@@ -56,7 +57,12 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
   public static DeviceNode start(DeviceSettings settings, Wiring wiring) {
     AuditPolicy limits = settings.policy().audit();
     var audit =
-        new AuditLog(settings.home().audit(), "device", limits.maxFileBytes(), limits.keepFiles());
+        new AuditLog(
+            settings.home().audit(),
+            "device",
+            limits.maxFileBytes(),
+            limits.keepFiles(),
+            Duration.ofHours(limits.keepHours()));
     var started = new CompletableFuture<List<Capability<?>>>();
     Behavior<Void> guardian =
         Behaviors.setup(
@@ -119,7 +125,7 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
   public void replyOn(Link link) {
     desk.replyOn(link);
     if (reportsHealth) {
-      link.send(health.next());
+      link.send(healthFrame());
     }
   }
 
@@ -133,8 +139,14 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     return this;
   }
 
+  private Frame healthFrame() {
+    return Frame.newBuilder()
+        .setHealth(Health.newBuilder().setTrouble(desk.obstacle().orElse(health.next())))
+        .build();
+  }
+
   private void tick() {
-    desk.tell(health.next());
+    desk.tell(healthFrame());
     trim.tick();
   }
 

@@ -7,6 +7,7 @@ import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.config.Home;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,12 @@ public record GatewayConfig(
     @Default("{}") AuditPolicy audit) {
 
   public AuditLog openAudit(Home home) {
-    return new AuditLog(home.audit(), "gateway", audit.maxFileBytes(), audit.keepFiles());
+    return new AuditLog(
+        home.audit(),
+        "gateway",
+        audit.maxFileBytes(),
+        audit.keepFiles(),
+        Duration.ofHours(audit.keepHours()));
   }
 
   /** Where MCP clients connect. */

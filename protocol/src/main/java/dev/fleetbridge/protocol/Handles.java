@@ -18,6 +18,11 @@ public final class Handles {
     return device + SEPARATOR + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 
+  /** The same id on another device, so that the parts of one call are told by one word. */
+  public static String onDevice(String handle, String device) {
+    return device + handle.substring(handle.lastIndexOf(SEPARATOR));
+  }
+
   public static Optional<String> deviceOf(String handle) {
     int end = handle.lastIndexOf(SEPARATOR);
     return end > 0 ? Optional.of(handle.substring(0, end)) : Optional.empty();

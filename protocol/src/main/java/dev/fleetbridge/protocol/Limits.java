@@ -1,5 +1,7 @@
 package dev.fleetbridge.protocol;
 
+import java.util.stream.IntStream;
+
 /** Bounds that clients, gateways and devices all rely on. */
 public final class Limits {
   /** The largest MCP request. A link message may be this plus its envelope. */
@@ -9,4 +11,18 @@ public final class Limits {
   public static final int REPLY_CHARS = 30_000;
 
   private Limits() {}
+
+  /** The longest that any of several texts may be for all to fit, if short ones are left whole. */
+  public static int fairShare(int room, IntStream lengths) {
+    int[] sorted = lengths.sorted().toArray();
+    int left = room;
+    for (int i = 0; i < sorted.length; i++) {
+      int share = left / (sorted.length - i);
+      if (sorted[i] > share) {
+        return share;
+      }
+      left -= sorted[i];
+    }
+    return room;
+  }
 }

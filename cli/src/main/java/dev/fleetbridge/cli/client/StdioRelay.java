@@ -18,9 +18,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,30 +56,35 @@ final class StdioRelay {
   }
 
   private boolean forwardNext(Lines lines) throws IOException {
-    JsonNode id = null;
+    List<JsonNode> ids = List.of();
     try {
       byte[] line = lines.next();
       if (line == null) {
         return false;
       }
       JsonNode message = RpcRequest.parse(line);
-      id = message.has("method") ? RpcRequest.idOf(message) : null;
-      forward(line, id, message);
+      ids =
+          partsOf(message)
+              .filter(part -> part.has("method"))
+              .flatMap(part -> Stream.ofNullable(RpcRequest.idOf(part)))
+              .toList();
+      forward(line, ids, message);
     } catch (RpcError unreadable) {
       toClient(Json.bytes(unreadable.toResponse(null).json()));
     } catch (Refusal unreachable) {
-      if (id != null) {
-        fail(id, unreachable.problem());
-      }
+      ids.forEach(id -> fail(id, unreachable.problem()));
     }
     return true;
   }
 
-  private void forward(byte[] line, @Nullable JsonNode id, JsonNode message) throws IOException {
+  private static Stream<JsonNode> partsOf(JsonNode message) {
+    return message.isArray() ? message.valueStream() : Stream.of(message);
+  }
+
+  private void forward(byte[] line, List<JsonNode> ids, JsonNode message) throws IOException {
     Upstream gateway = connected();
-    if (id != null) {
-      gateway.unanswered().add(id);
-    } else if (message.path("method").asText().equals("notifications/cancelled")) {
+    gateway.unanswered().addAll(ids);
+    if (message.path("method").asText().equals("notifications/cancelled")) {
       gateway.unanswered().remove(message.at("/params/requestId"));
     }
     try {
@@ -91,7 +98,12 @@ final class StdioRelay {
     if (upstream == null || upstream.ended().isDone()) {
       Socket socket = GatewayClient.openMcp(toolsets, structured);
       var in = new BufferedInputStream(socket.getInputStream());
-      ControlAnswer answer = ControlAnswer.read(in);
+      ControlAnswer answer;
+      try {
+        answer = ControlAnswer.read(in);
+      } catch (IOException stopping) {
+        answer = new ControlAnswer(false, "", "It is stopping. Try again in a moment.");
+      }
       if (!answer.ok()) {
         socket.close();
         throw new Refusal(
@@ -110,7 +122,8 @@ final class StdioRelay {
     try {
       var lines = new Lines(in);
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        gateway.unanswered().remove(RpcRequest.parse(line).path("id"));
+        partsOf(RpcRequest.parse(line))
+            .forEach(part -> gateway.unanswered().remove(part.path("id")));
         toClient(line);
       }
     } catch (IOException | RpcError cutShort) {

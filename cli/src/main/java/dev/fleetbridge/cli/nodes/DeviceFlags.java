@@ -69,7 +69,11 @@ public final class DeviceFlags {
             Settings.DEVICE_TITLE,
             keys -> {
               keys.remove(List.of("processes", "desktop", "media"));
-              Settings.section(keys, "commands").remove(List.of("mode", "sandbox"));
+              Settings.section(keys, "commands")
+                  .remove(List.of("mode", "sandbox", "readable", "unix_sockets", "keep_env"));
+              if (keys.at("/commands/network").asText().equalsIgnoreCase("allow")) {
+                Settings.section(keys, "commands").remove("network");
+              }
               apply(keys, roots);
             })
         .value();

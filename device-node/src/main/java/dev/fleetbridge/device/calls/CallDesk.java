@@ -179,6 +179,14 @@ public final class CallDesk {
     }
   }
 
+  /** Why every call would be refused right now, if that is so. */
+  public Optional<String> obstacle() {
+    if (Files.exists(pauseMarker)) {
+      return Optional.of("its owner has paused it");
+    }
+    return audit.isWritable() ? Optional.empty() : Optional.of("its audit log cannot be written");
+  }
+
   private void refuseIfPaused() {
     if (Files.exists(pauseMarker)) {
       throw new Refusal(
@@ -214,9 +222,15 @@ public final class CallDesk {
 
   private void send(Reply reply) {
     Link current = link;
-    if (current != null && !current.send(Frame.newBuilder().setReply(reply).build())) {
+    if (current != null
+        && !offer(current, reply)
+        && !offer(current, results.tooManyReplies(reply.getId()))) {
       // After the reconnect the gateway asks for what it missed.
       current.close("replies were piling up");
     }
+  }
+
+  private static boolean offer(Link link, Reply reply) {
+    return link.send(Frame.newBuilder().setReply(reply).build());
   }
 }

@@ -68,6 +68,20 @@ public final class CallResults implements Capability<GetCallResult> {
     };
   }
 
+  /** Stands in for a large reply that the link has no room for. */
+  Reply tooManyReplies(String id) {
+    return (ledger.find(id) instanceof Ledger.Finished
+            ? new Problem(
+                ErrorCode.STILL_RUNNING,
+                "The call has finished, but too many large replies are waiting to leave the device.",
+                "Do not repeat it. Call get_call_result with call_id " + id + ".")
+            : new Problem(
+                ErrorCode.BUSY,
+                "Too many large replies are waiting to leave the device.",
+                "Ask for fewer large files at a time."))
+        .toReply(id);
+  }
+
   private static void repeat(Outcome outcome, Job job) {
     switch (outcome) {
       case Outcome.Done(ToolResult result) -> job.answer(result);

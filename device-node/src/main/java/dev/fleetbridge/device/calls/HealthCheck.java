@@ -5,8 +5,6 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.link.Call;
-import dev.fleetbridge.protocol.link.Frame;
-import dev.fleetbridge.protocol.link.Health;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import java.time.Duration;
@@ -45,8 +43,8 @@ public final class HealthCheck {
     }
   }
 
-  /** Judges the probes sent before, and sends the next. One that is stuck is not piled upon. */
-  public synchronized Frame next() {
+  /** Says what is wrong, if anything, and sends the next probes, but none on top of a stuck one. */
+  public synchronized String next() {
     var stuck = new ArrayList<String>();
     calls.forEach(
         (tool, call) -> {
@@ -62,9 +60,7 @@ public final class HealthCheck {
             probe(tool, call);
           }
         });
-    String trouble =
-        stuck.isEmpty() ? "" : "its workers do not answer " + String.join(" or ", stuck);
-    return Frame.newBuilder().setHealth(Health.newBuilder().setTrouble(trouble)).build();
+    return stuck.isEmpty() ? "" : "its workers do not answer " + String.join(" or ", stuck);
   }
 
   private void probe(String tool, ToolCall call) {

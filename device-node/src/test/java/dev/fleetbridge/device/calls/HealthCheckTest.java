@@ -33,13 +33,12 @@ class HealthCheckTest {
           }
         });
     var health = new HealthCheck(capabilities, Duration.ZERO);
-    assertThat(health.next().getHealth().getTrouble()).isEmpty();
+    assertThat(health.next()).isEmpty();
 
-    assertThat(health.next().getHealth().getTrouble())
-        .isEqualTo("its workers do not answer list_searches");
+    assertThat(health.next()).isEqualTo("its workers do not answer list_searches");
     assertThat(held).hasSize(1);
 
     held.getFirst().answer(() -> "none");
-    assertThat(health.next().getHealth().getTrouble()).isEmpty();
+    assertThat(health.next()).isEmpty();
   }
 }

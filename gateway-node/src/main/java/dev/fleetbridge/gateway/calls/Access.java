@@ -54,7 +54,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
   public Action resolve(String name, ObjectNode given) {
     ToolSpec tool = usable(name);
     if (tool.onGateway()) {
-      return new Action(caller.token(), tool, tool.bind(given), given, null);
+      return Action.of(caller.token(), tool, tool.bind(given), given, null);
     }
     ObjectNode arguments = Json.object().setAll(given);
     JsonNode named = arguments.remove(DEVICE);
@@ -63,7 +63,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
         namedIn(named, tool, arguments)
             .map(chosen -> checked(chosen, tool))
             .orElseGet(() -> byDefault(tool));
-    return new Action(caller.token(), tool, call, arguments, device);
+    return Action.of(caller.token(), tool, call, arguments, device);
   }
 
   /** Validates a call on several devices. Each passes or fails the grant by itself. */
@@ -71,7 +71,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     ToolSpec tool = usable(name);
     ObjectNode arguments =
         tool.onGateway() ? given : Json.object().<ObjectNode>setAll(given).without(DEVICE);
-    ToolCall call = tool.bind(arguments);
+    Action anywhere = Action.of(caller.token(), tool, tool.bind(arguments), arguments, null);
     Collection<String> names =
         selector instanceof Selector.Named(var named)
             ? named
@@ -89,7 +89,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     var refused = new LinkedHashMap<String, Problem>();
     for (String device : names) {
       try {
-        actions.add(new Action(caller.token(), tool, call, arguments, checked(device, tool)));
+        actions.add(anywhere.on(checked(device, tool)));
       } catch (Refusal refusal) {
         refused.put(device, refusal.problem());
       }

@@ -2,7 +2,9 @@ package dev.fleetbridge.gateway.calls;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.protocol.Json;
@@ -15,11 +17,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A valid call that its caller is allowed to make.
  *
- * @param arguments as the caller gave them, less {@code device}
+ * @param arguments the JSON that the caller gave, less {@code device}
  * @param device null if the gateway answers it
  */
 public record Action(
-    Token caller, ToolSpec tool, ToolCall call, ObjectNode arguments, @Nullable Device device) {
+    Token caller, ToolSpec tool, ToolCall call, ByteString arguments, @Nullable Device device) {
+
+  public static Action of(
+      Token caller, ToolSpec tool, ToolCall call, JsonNode arguments, @Nullable Device device) {
+    return new Action(
+        caller, tool, call, UnsafeByteOperations.unsafeWrap(Json.bytes(arguments)), device);
+  }
+
+  /** The same call on another device. The arguments are shared, not copied. */
+  Action on(Device other) {
+    return new Action(caller, tool, call, arguments, other);
+  }
 
   public Device target() {
     return requireNonNull(device);

@@ -21,18 +21,17 @@ import dev.fleetbridge.protocol.tools.policy.ExplainRisk.Decision;
 import dev.fleetbridge.protocol.tools.policy.RequestApproval;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The caller's side of approvals. A device says when one is needed; this files the request. */
 record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Executor storeWork) {
   private static final String SEVERAL_DEVICES = "several_devices";
-  private static final Duration SPREAD_ADVICE_LIMIT = Duration.ofSeconds(3);
+  private static final String REPEAT = "repeat exactly this call";
+  private static final int MAX_REVIEWED_BYTES = 2 * 1024 * 1024;
   private static final int MAX_REASONS = 10;
 
   /** Spends the owner's approval of exactly this action, if there is one. It blocks. */
@@ -41,7 +40,8 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
   }
 
   /** If the device wants approval, files the request and tells the caller its id. */
-  CompletableFuture<Reply> collectIfAsked(Action action, Reply reply) {
+  CompletableFuture<Reply> collectIfAsked(Dispatch.Attempt attempt, Reply reply) {
+    Action action = attempt.action();
     Failure failure = reply.getFailure();
     if (!failure.getCode().equals(ErrorCode.APPROVAL_REQUIRED.name())) {
       return CompletableFuture.completedFuture(reply);
@@ -54,7 +54,15 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
             failure.getRisksList(),
             failure.getMessage());
     return CompletableFuture.supplyAsync(
-        () -> ask(action.caller(), item).toReply(reply.getId()), storeWork);
+        () ->
+            ask(
+                    action.caller(),
+                    item,
+                    attempt.oneOfMany()
+                        ? "make this call on " + action.target().name() + " alone"
+                        : REPEAT)
+                .toReply(reply.getId()),
+        storeWork);
   }
 
   /**
@@ -72,7 +80,8 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
                     : assess(spread)
                         .thenApplyAsync(
                             item -> {
-                              throw new Refusal(ask(spread.actions().getFirst().caller(), item));
+                              throw new Refusal(
+                                  ask(spread.actions().getFirst().caller(), item, REPEAT));
                             },
                             storeWork));
   }
@@ -118,7 +127,9 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
   }
 
   private CompletableFuture<Optional<Approvals.Item>> assess(Action action) {
-    return adviceOn(action)
+    return dispatch
+        .send(attemptAt(questionOn(action)), List.of())
+        .thenApply(ApprovalDesk::adviceIn)
         .thenApply(
             advice ->
                 switch (advice.decision()) {
@@ -146,21 +157,20 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
    * One request covers what each device would ask. One that cannot say now asks for itself later.
    */
   private CompletableFuture<Approvals.Item> assess(Spread spread) {
-    var unknown = new ExplainRisk.Result(Decision.BLOCKED, List.of(), "");
-    var asked =
-        spread.actions().stream()
-            .map(
-                action ->
-                    adviceOn(action)
-                        .exceptionally(_ -> unknown)
-                        .completeOnTimeout(
-                            unknown, SPREAD_ADVICE_LIMIT.toMillis(), TimeUnit.MILLISECONDS))
-            .toList();
-    return allOf(asked)
+    Action question = questionOn(spread.actions().getFirst());
+    var attempts =
+        spread.actions().stream().map(action -> attemptAt(question.on(action.target()))).toList();
+    return new FanOut(
+            attempts, attempt -> new OpenCall(dispatch.send(attempt, List.of()), () -> {}))
+        .start()
         .thenApply(
-            advice -> {
+            replies -> {
               List<ExplainRisk.Result> risky =
-                  advice.stream().filter(one -> one.decision() == Decision.NEEDS_APPROVAL).toList();
+                  replies.values().stream()
+                      .filter(reply -> !reply.hasFailure())
+                      .map(ApprovalDesk::adviceIn)
+                      .filter(one -> one.decision() == Decision.NEEDS_APPROVAL)
+                      .toList();
               List<String> risks =
                   Stream.concat(
                           Stream.of(SEVERAL_DEVICES),
@@ -183,44 +193,50 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
             });
   }
 
-  private CompletableFuture<ExplainRisk.Result> adviceOn(Action action) {
-    var question = new ExplainRisk(action.tool().name(), action.arguments(), null);
-    var asking =
-        new Action(
-            action.caller(),
-            ToolCatalog.of(ExplainRisk.class),
-            question,
-            (ObjectNode) Json.tree(question),
-            action.device());
-    var attempt =
-        new Dispatch.Attempt(
-            Handles.create(action.target().name()),
-            asking,
-            true,
-            false,
-            _ -> {},
-            System.nanoTime());
-    return dispatch
-        .send(attempt, List.of())
-        .thenApply(
-            reply -> {
-              if (reply.hasFailure()) {
-                throw new Refusal(Problem.of(reply.getFailure()));
-              }
-              return Shapes.read(
-                  ExplainRisk.Result.class, Json.parse(reply.getBody().toByteArray()));
-            });
+  private static Action questionOn(Action action) {
+    if (action.arguments().size() > MAX_REVIEWED_BYTES) {
+      throw new Refusal(
+          ErrorCode.TOO_LARGE,
+          "This needs approval, and is too large for the owner to review.",
+          "Keep the arguments under " + MAX_REVIEWED_BYTES + " bytes.");
+    }
+    var question =
+        new ExplainRisk(
+            action.tool().name(), (ObjectNode) Json.parse(action.arguments().toByteArray()), null);
+    return Action.of(
+        action.caller(),
+        ToolCatalog.of(ExplainRisk.class),
+        question,
+        Json.tree(question),
+        action.device());
   }
 
-  private Problem ask(Token caller, Approvals.Item item) {
+  private static Dispatch.Attempt attemptAt(Action question) {
+    return new Dispatch.Attempt(
+        Handles.create(question.target().name()),
+        question,
+        true,
+        false,
+        _ -> {},
+        System.nanoTime());
+  }
+
+  private static ExplainRisk.Result adviceIn(Reply reply) {
+    if (reply.hasFailure()) {
+      throw new Refusal(Problem.of(reply.getFailure()));
+    }
+    return Shapes.read(ExplainRisk.Result.class, Json.parse(reply.getBody().toByteArray()));
+  }
+
+  private Problem ask(Token caller, Approvals.Item item, String then) {
     Approval approval = file(caller, "", List.of(item));
     return approval.state() == Approval.State.DENIED
         ? denied(approval)
         : new Problem(
             ErrorCode.APPROVAL_REQUIRED,
             "%s Nothing ran. Approval id: %s".formatted(item.shown().why(), approval.id()),
-            "Ask the owner to run `fleetbridge approve %s` on the gateway within %d minutes, then repeat exactly this call."
-                .formatted(approval.id(), Approvals.LIFETIME.toMinutes()));
+            "Ask the owner to run `fleetbridge approve %s` on the gateway within %d minutes, then %s."
+                .formatted(approval.id(), Approvals.LIFETIME.toMinutes(), then));
   }
 
   private Approval file(Token caller, String reason, List<Approvals.Item> items) {

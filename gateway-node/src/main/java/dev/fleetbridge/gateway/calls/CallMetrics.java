@@ -33,19 +33,8 @@ final class CallMetrics {
   static final class OfCaller {
     private final Map<String, OfTool> tools = new TreeMap<>();
     private final Deque<RuntimeMetrics.RecentCall> recent = new ArrayDeque<>();
-    private int open;
 
-    /** False past the limit, so that one caller cannot fill the gateway. */
-    synchronized boolean open(int limit) {
-      if (open >= limit) {
-        return false;
-      }
-      open++;
-      return true;
-    }
-
-    synchronized void close(String tool, String outcome, long micros) {
-      open--;
+    synchronized void count(String tool, String outcome, long micros) {
       OfTool totals = tools.computeIfAbsent(tool, _ -> new OfTool());
       totals.calls++;
       totals.failures += outcome.equals(AuditedCall.OK) ? 0 : 1;

@@ -1,5 +1,7 @@
 package dev.fleetbridge.gateway.calls;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.store.Device;
@@ -22,11 +24,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Takes a call from any interface through grant, approval and audit to where it runs. */
 public final class CallPipeline {
-  static final int MAX_OPEN_PER_CALLER = 1024;
+  /** A caller that retries at once must not be able to spend the gateway on its refusals. */
+  private static final Executor AFTER_A_PAUSE =
+      CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, Runnable::run);
 
   private static final int STORE_THREADS = 2;
   private static final int STORE_QUEUE = 4096;
@@ -37,6 +43,7 @@ public final class CallPipeline {
   private final ApprovalDesk approvals;
   private final GatewayTools gatewayTools;
   private final AuditLog audit;
+  private final Shares shares = new Shares();
   private final CallMetrics metrics = new CallMetrics();
   private final Executor storeWork = Pools.bounded("store", STORE_THREADS, STORE_QUEUE);
 
@@ -99,7 +106,7 @@ public final class CallPipeline {
             .map(
                 action ->
                     new Dispatch.Attempt(
-                        idFor(action),
+                        Handles.onDevice(id, action.target().name()),
                         action,
                         structured,
                         true,
@@ -118,19 +125,18 @@ public final class CallPipeline {
                 })
             .thenApply(
                 byDevice -> {
+                  // One record for all, since a caller can name thousands of devices that do not
+                  // exist.
+                  spread.refused().values().stream()
+                      .findFirst()
+                      .ifPresent(
+                          first ->
+                              refuse(caller.token(), spread.tool().name(), Json.object(), first));
                   spread
                       .refused()
                       .forEach(
                           (device, problem) ->
-                              byDevice.put(
-                                  device,
-                                  refuse(
-                                          caller.token(),
-                                          spread.tool().name(),
-                                          Json.object().put("device", device),
-                                          problem)
-                                      .reply()
-                                      .join()));
+                              byDevice.put(device, problem.toReply(Handles.onDevice(id, device))));
                   return Grouping.of(id, byDevice, structured);
                 })
             .exceptionallyCompose(
@@ -156,14 +162,10 @@ public final class CallPipeline {
             device,
             action.tool().name(),
             action.call());
-    CallMetrics.OfCaller counts = metrics.of(caller.token());
-    if (!counts.open(MAX_OPEN_PER_CALLER)) {
-      var busy =
-          new Problem(
-              ErrorCode.BUSY,
-              "This token has " + MAX_OPEN_PER_CALLER + " calls open, so nothing ran.",
-              "Wait for an earlier call to finish, then try again.");
-      return OpenCall.answered(trail.finished(busy.toReply(attempt.id()), false));
+    String where = requireNonNullElse(device, GATEWAY);
+    if (!shares.take(caller.token().id(), where)) {
+      Reply busy = trail.finished(Shares.busy().toReply(attempt.id()), false);
+      return new OpenCall(CompletableFuture.supplyAsync(() -> busy, AFTER_A_PAUSE), () -> {});
     }
     var passage = new Passage(caller, attempt, trail);
     CompletableFuture<Reply> outcome =
@@ -171,11 +173,14 @@ public final class CallPipeline {
     CompletableFuture<Reply> reply =
         outcome.handle(
             (answer, failure) -> {
+              shares.release(caller.token().id(), where);
               Reply sent =
                   trail.finished(
                       failure == null ? answer : Failures.problemOf(failure).toReply(attempt.id()),
                       passage.startIsOnRecord);
-              counts.close(action.tool().name(), AuditedCall.outcomeOf(sent), trail.micros());
+              metrics
+                  .of(caller.token())
+                  .count(action.tool().name(), AuditedCall.outcomeOf(sent), trail.micros());
               return sent;
             });
     return new OpenCall(reply, () -> passage.cancelled.complete(null));
@@ -212,22 +217,30 @@ public final class CallPipeline {
                             startIsOnRecord = true;
                             return run(spent.map(Approvals.Spent::risks).orElse(List.of()));
                           }))
-          .thenCompose(reply -> approvals.collectIfAsked(attempt.action(), reply));
+          .thenCompose(reply -> approvals.collectIfAsked(attempt, reply));
     }
 
     private Optional<Approvals.Spent> authorise(Optional<Approvals.Spent> approved) {
       Fleet fleet = directory.confirmed();
       Device device = attempt.action().device();
       if (!fleet.honours(caller.token())
-          || (device != null && fleet.deviceWithKey(device.keyPin()).isEmpty())) {
+          || (device != null
+              && fleet.deviceWithKey(device.keyPin()).filter(caller::reaches).isEmpty())) {
         throw new Refusal(
             ErrorCode.UNAUTHORIZED,
-            "The token or the device was revoked just now, so nothing ran.",
+            "This token lost its access to the device just now, so nothing ran.",
             "Ask the owner.");
       }
       // An approval is not wasted on a device that is known to be away.
       boolean reachable = device != null && dispatch.router().presence().isOnline(device.name());
-      return approved.isPresent() || !reachable ? approved : approvals.spend(attempt.action());
+      Optional<Approvals.Spent> own =
+          reachable ? approvals.spend(attempt.action()) : Optional.empty();
+      return Stream.concat(approved.stream(), own.stream())
+          .reduce(
+              (whole, part) ->
+                  new Approvals.Spent(
+                      whole.id() + ", " + part.id(),
+                      Stream.concat(whole.risks().stream(), part.risks().stream()).toList()));
     }
 
     CompletableFuture<Reply> run(List<String> approvedRisks) {

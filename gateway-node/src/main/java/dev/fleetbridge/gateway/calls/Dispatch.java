@@ -1,10 +1,8 @@
 package dev.fleetbridge.gateway.calls;
 
-import com.google.protobuf.UnsafeByteOperations;
 import dev.fleetbridge.gateway.sharding.Delivery;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.policy.Profile;
-import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Reply;
@@ -35,7 +33,7 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
         Call.newBuilder()
             .setId(attempt.id())
             .setTool(action.tool().name())
-            .setArguments(UnsafeByteOperations.unsafeWrap(Json.bytes(action.arguments())))
+            .setArguments(action.arguments())
             .setCallerId(action.caller().id())
             .setCallerName(action.caller().name())
             .setReplyWithinMillis(

@@ -1,11 +1,15 @@
 package dev.fleetbridge.gateway.calls;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fleetbridge.gateway.sharding.Presence;
+import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import dev.fleetbridge.protocol.tools.fleet.ListDevices;
 import dev.fleetbridge.protocol.tools.policy.RequestApproval;
 import dev.fleetbridge.protocol.tools.policy.RuntimeMetrics;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The tools that the gateway answers itself. */
@@ -13,22 +17,31 @@ record GatewayTools(Presence presence, ApprovalDesk approvals, CallMetrics metri
 
   CompletableFuture<? extends ToolResult> answer(ToolCall call, Access access) {
     return switch (call) {
-      case ListDevices _ ->
-          CompletableFuture.completedFuture(
-              new ListDevices.Result(
-                  access.devices().stream()
-                      .map(
-                          device ->
-                              device.toEntry(
-                                  presence.isOnline(device.name()),
-                                  presence.trouble(device.name()),
-                                  access::mayUse))
-                      .toList()));
+      case ListDevices request -> CompletableFuture.completedFuture(list(request, access));
       case RuntimeMetrics request ->
           CompletableFuture.completedFuture(metrics.of(access.caller().token()).report(request));
       case RequestApproval request -> approvals.request(request, access);
       default ->
           throw new IllegalStateException("The gateway has no handler for " + call.getClass());
     };
+  }
+
+  private ListDevices.Result list(ListDevices request, Access access) {
+    Selector wanted = Selector.of(List.of(requireNonNullElse(request.selector(), "*")));
+    List<ListDevices.Entry> all =
+        access.devices().stream()
+            .filter(device -> wanted.matches(device.name(), device.terms().labels()))
+            .map(
+                device ->
+                    device.toEntry(
+                        presence.isOnline(device.name()),
+                        presence.trouble(device.name()),
+                        access::mayUse))
+            .toList();
+    return new ListDevices.Result(
+        all.size(),
+        (int) all.stream().filter(ListDevices.Entry::online).count(),
+        request.offset(),
+        all.stream().skip(request.offset()).toList());
   }
 }

@@ -1,9 +1,8 @@
 package dev.fleetbridge.gateway.calls;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.protobuf.ByteString;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
@@ -15,11 +14,16 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the replies of many devices into one. */
 final class Grouping {
   private static final int MAX_STRUCTURED_BYTES = 4 * 1024 * 1024;
+
+  private static final String ANY_DEVICE = "DEVICE";
+  private static final Set<ErrorCode> MAY_HAVE_RUN =
+      Set.of(ErrorCode.STILL_RUNNING, ErrorCode.OUTCOME_UNKNOWN);
 
   private record Answer(ByteString body, @Nullable Problem error) {}
 
@@ -29,23 +33,30 @@ final class Grouping {
     var alike = new LinkedHashMap<Answer, List<String>>();
     byDevice.forEach(
         (device, reply) ->
-            alike.computeIfAbsent(answerOf(device, reply), _ -> new ArrayList<>()).add(device));
+            alike.computeIfAbsent(answerOf(device, reply, id), _ -> new ArrayList<>()).add(device));
     var groups = new ArrayList<GroupedResults.Group>();
     long bytes = 0;
     for (var entry : alike.entrySet()) {
       bytes += entry.getKey().body().size();
-      String callId = requireNonNull(byDevice.get(entry.getValue().getFirst())).getId();
+
       groups.add(
-          groupOf(
-              entry.getKey(), entry.getValue(), callId, structured, bytes <= MAX_STRUCTURED_BYTES));
+          groupOf(entry.getKey(), entry.getValue(), structured, bytes <= MAX_STRUCTURED_BYTES));
     }
     // Failures come first, so that no limit on the reply can hide them.
     groups.sort(
         Comparator.comparing((GroupedResults.Group group) -> group.error() == null)
             .thenComparingInt(group -> -group.devices().size()));
     int succeeded = (int) byDevice.values().stream().filter(reply -> !reply.hasFailure()).count();
-    var results = new GroupedResults(byDevice.size(), succeeded, groups);
-    Problem first = groups.getFirst().error();
+    var results =
+        new GroupedResults(byDevice.size(), succeeded, Handles.onDevice(id, ANY_DEVICE), groups);
+    // A caller that reads only the code must not take a call that may have run for one that did
+    // not.
+    Problem first =
+        groups.stream()
+            .map(GroupedResults.Group::error)
+            .filter(error -> error != null && MAY_HAVE_RUN.contains(error.code()))
+            .findFirst()
+            .orElse(groups.getFirst().error());
     return succeeded == 0 && first != null
         ? new Problem(
                 first.code(),
@@ -55,7 +66,7 @@ final class Grouping {
         : Replies.of(id, results, structured);
   }
 
-  private static Answer answerOf(String device, Reply reply) {
+  private static Answer answerOf(String device, Reply reply, String id) {
     if (!reply.hasFailure()) {
       return new Answer(
           reply.getImagesCount() == 0 ? reply.getBody() : ByteString.EMPTY,
@@ -67,29 +78,36 @@ final class Grouping {
         problem.message().startsWith(device + " ")
             ? "It" + problem.message().substring(device.length())
             : problem.message();
-    return new Answer(ByteString.EMPTY, new Problem(problem.code(), message, problem.remedy()));
+    return new Answer(
+        ByteString.EMPTY,
+        new Problem(
+            problem.code(),
+            message,
+            problem
+                .remedy()
+                .replace(
+                    Handles.onDevice(id, device),
+                    Handles.onDevice(id, ANY_DEVICE) + " (DEVICE is its name)")));
   }
 
   private static GroupedResults.Group groupOf(
-      Answer answer, List<String> devices, String callId, boolean structured, boolean fits) {
+      Answer answer, List<String> devices, boolean structured, boolean fits) {
     if (answer.error() != null) {
-      return new GroupedResults.Group(devices, callId, null, null, answer.error());
+      return new GroupedResults.Group(devices, null, null, answer.error());
     }
     if (!structured) {
-      return new GroupedResults.Group(devices, callId, answer.body().toStringUtf8(), null, null);
+      return new GroupedResults.Group(devices, answer.body().toStringUtf8(), null, null);
     }
     try {
       return fits
-          ? new GroupedResults.Group(
-              devices, callId, null, Json.parse(answer.body().toByteArray()), null)
+          ? new GroupedResults.Group(devices, null, Json.parse(answer.body().toByteArray()), null)
           : new GroupedResults.Group(
               devices,
-              callId,
               "It succeeded, and its result is left out for size. Select fewer devices.",
               null,
               null);
     } catch (Refusal notJson) {
-      return new GroupedResults.Group(devices, callId, null, null, notJson.problem());
+      return new GroupedResults.Group(devices, null, null, notJson.problem());
     }
   }
 

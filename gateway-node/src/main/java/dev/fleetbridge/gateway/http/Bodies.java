@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.apache.pekko.http.javadsl.model.HttpEntity;
 import org.apache.pekko.stream.Materializer;
 import org.apache.pekko.stream.javadsl.Sink;
@@ -30,10 +30,13 @@ final class Bodies {
     this.materializer = materializer;
   }
 
-  /** Hands the body to the work, and counts it against the budget until the work completes. */
-  <T> CompletionStage<T> read(HttpEntity entity, Function<byte[], CompletionStage<T>> work) {
+  /**
+   * Hands the body to the work, with what it must run to give the body's share of the budget back.
+   */
+  <T> CompletionStage<T> read(
+      HttpEntity entity, BiFunction<byte[], Runnable, CompletionStage<T>> work) {
     if (entity instanceof HttpEntity.Strict whole) {
-      return work.apply(whole.getData().toArrayUnsafe());
+      return work.apply(whole.getData().toArrayUnsafe(), () -> {});
     }
     if (entity.getContentLengthOption().orElse(0) > DRAIN_BYTES) {
       throw RpcError.tooLarge();
@@ -45,8 +48,13 @@ final class Bodies {
         .takeWhile(body::add)
         .runWith(Sink.ignore(), materializer)
         .handle((_, failure) -> body.bytes(failure))
-        .thenCompose(work)
-        .whenComplete((_, _) -> held.addAndGet(-body.kept.size()));
+        .thenCompose(bytes -> work.apply(bytes, body::release))
+        .whenComplete(
+            (_, failure) -> {
+              if (failure != null) {
+                body.release();
+              }
+            });
   }
 
   /** Consumes the body of a refused request, so that its connection can carry the refusal. */
@@ -73,6 +81,11 @@ final class Bodies {
         kept = kept.concat(part);
       }
       return seen <= DRAIN_BYTES;
+    }
+
+    synchronized void release() {
+      held.addAndGet(-kept.size());
+      kept = ByteString.emptyByteString();
     }
 
     byte[] bytes(@Nullable Throwable failure) {

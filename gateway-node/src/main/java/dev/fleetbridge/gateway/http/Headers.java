@@ -48,6 +48,14 @@ final class Headers {
     JsonNode params = message.path("params");
     JsonNode described = params.path("_meta").path(Revisions.VERSION_KEY);
     String bodyMethod = message.path("method").asText();
+    if (message.isArray() && !version.isEmpty() && !version.equals(Revisions.LEGACY.getLast())) {
+      throw new RpcError(
+          400,
+          RpcError.INVALID_REQUEST,
+          "Only revision "
+              + Revisions.LEGACY.getLast()
+              + " has batches. Send one message at a time.");
+    }
     if (!message.has("id") || bodyMethod.isEmpty()) {
       return;
     }

@@ -2,6 +2,7 @@ package dev.fleetbridge.gateway.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.gateway.mcp.Endpoint;
+import dev.fleetbridge.gateway.mcp.Exchange;
 import dev.fleetbridge.gateway.mcp.McpServer;
 import dev.fleetbridge.gateway.routes.Routes;
 import dev.fleetbridge.gateway.store.Secrets;
@@ -90,7 +91,9 @@ final class McpHandler {
     Token token = routes.authenticate(headers.bearer, route, peer);
     if (request.method().equals(HttpMethods.POST)) {
       Endpoint endpoint = endpointFor(token, request.getUri().query());
-      return bodies.read(request.entity(), body -> post(RpcRequest.parse(body), headers, endpoint));
+      return bodies.read(
+          request.entity(),
+          (body, release) -> post(RpcRequest.parse(body), headers, endpoint, release));
     }
     // A session holds nothing, so ending one always works.
     return withoutReading(
@@ -130,21 +133,22 @@ final class McpHandler {
     return routes.endpoint(token, query.getOrElse("toolsets", ""), structured.equals("true"));
   }
 
-  private CompletionStage<HttpResponse> post(JsonNode message, Headers headers, Endpoint endpoint) {
+  private CompletionStage<HttpResponse> post(
+      JsonNode message, Headers headers, Endpoint endpoint, Runnable release) {
     try {
       headers.checkAgainst(message);
     } catch (RpcError mismatch) {
+      release.run();
       return CompletableFuture.completedFuture(
           Responses.of(mismatch.toResponse(RpcRequest.idOf(message))));
     }
     boolean modern = message.path("params").path("_meta").has(Revisions.VERSION_KEY);
     String session = headers.session.length() <= MAX_SESSION_CHARS ? headers.session : "";
     var responder = new Responder(system, headers.acceptsEvents());
-    CompletionStage<HttpResponse> response =
-        responder.respond(
-            server.handle(
-                message, new McpServer.Source(endpoint, session, responder::notifyClient)),
-            modern);
+    Exchange exchange =
+        server.handle(message, new McpServer.Source(endpoint, session, responder::notifyClient));
+    var _ = exchange.response().thenRun(release);
+    CompletionStage<HttpResponse> response = responder.respond(exchange, modern);
     // The id only keeps this client's request ids apart from those of others with its token.
     return !modern && "initialize".equals(message.path("method").textValue())
         ? response.thenApply(

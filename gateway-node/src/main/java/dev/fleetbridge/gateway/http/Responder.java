@@ -16,7 +16,13 @@ import org.apache.pekko.http.javadsl.model.HttpEntities;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.MediaTypes;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
+import org.apache.pekko.stream.ActorAttributes;
+import org.apache.pekko.stream.Attributes;
 import org.apache.pekko.stream.OverflowStrategy;
+import org.apache.pekko.stream.StreamSubscriptionTimeoutTerminationMode;
+import org.apache.pekko.stream.javadsl.AsPublisher;
+import org.apache.pekko.stream.javadsl.Keep;
+import org.apache.pekko.stream.javadsl.Sink;
 import org.apache.pekko.stream.javadsl.Source;
 import org.apache.pekko.stream.javadsl.SourceQueueWithComplete;
 import org.apache.pekko.util.ByteString;
@@ -31,6 +37,10 @@ final class Responder {
   private static final Duration KEEP_ALIVE = Duration.ofMillis(500);
   private static final int MAX_UNSENT_EVENTS = 256;
   private static final ByteString COMMENT = ByteString.fromString(":\n\n");
+
+  private static final Attributes NOBODY_READS =
+      ActorAttributes.streamSubscriptionTimeout(
+          Duration.ofSeconds(2), StreamSubscriptionTimeoutTerminationMode.cancel());
 
   private final ActorSystem<?> system;
   private final boolean mayStream;
@@ -93,17 +103,16 @@ final class Responder {
     // If the client falls behind, old progress makes room. The response is last, so it never does.
     var queue =
         Source.<ByteString>queue(MAX_UNSENT_EVENTS, OverflowStrategy.dropHead())
-            .preMaterialize(system);
+            .toMat(Sink.<ByteString>asPublisher(AsPublisher.WITHOUT_FANOUT), Keep.both())
+            .withAttributes(NOBODY_READS)
+            .run(system);
     events = queue.first();
+    // The queue also ends if the connection was reset before anything could read from it.
+    var _ = queue.first().watchCompletion().whenComplete((_, _) -> disconnected.complete(null));
     Source<ByteString, NotUsed> body =
         Source.single(COMMENT)
-            .concat(queue.second())
-            .keepAlive(KEEP_ALIVE, () -> COMMENT)
-            .watchTermination(
-                (unused, ended) -> {
-                  var _ = ended.whenComplete((_, _) -> disconnected.complete(null));
-                  return unused;
-                });
+            .concat(Source.fromPublisher(queue.second()))
+            .keepAlive(KEEP_ALIVE, () -> COMMENT);
     http.complete(
         HttpResponse.create()
             .addHeaders(

@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the owner's commands on the store, inside a running gateway or without one. */
@@ -98,8 +99,12 @@ public record OwnerDesk(
   private ControlAnswer createToken(String name, Grant grant) {
     checkName(name, "token", Token.BUILT_IN.name());
     Set<String> named = grant.selector() instanceof Selector.Named(var names) ? names : Set.of();
-    recordFirst("token_created", null, name + " " + Store.toColumn(grant));
-    String secret = new Tokens(store).create(name, grant, clock.instant());
+    String secret =
+        onRecord(
+            "token_created",
+            null,
+            name + " " + Store.toColumn(grant),
+            () -> new Tokens(store).create(name, grant, clock.instant()));
     Fleet fleet = directory.confirmed();
     String unknown =
         named.stream()
@@ -116,9 +121,14 @@ public record OwnerDesk(
   private ControlAnswer invite(String name, Device.Terms terms) {
     checkName(name, "device", Device.LOCAL);
     terms.labels().forEach(OwnerDesk::checkLabel);
-    recordFirst("device_invited", name, Store.toColumn(terms));
     String secret =
-        new Devices(store).invite(name, terms, clock.instant().plus(standing.inviteLifetime()));
+        onRecord(
+            "device_invited",
+            name,
+            Store.toColumn(terms),
+            () ->
+                new Devices(store)
+                    .invite(name, terms, clock.instant().plus(standing.inviteLifetime())));
     String guidance =
         "On that machine, by %s, run: fleetbridge join INVITE --root DIR [--write] [--commands]"
             .formatted(
@@ -147,15 +157,22 @@ public record OwnerDesk(
     var set = new TreeMap<>(changes);
     set.values().removeIf(String::isEmpty);
     set.forEach(OwnerDesk::checkLabel);
-    recordFirst("device_labelled", name, Store.toColumn(changes));
-    new Labels(store).change(name, set, changes.keySet());
+    Fleet fleet =
+        onRecord(
+            "device_labelled",
+            name,
+            Store.toColumn(changes),
+            () -> {
+              new Labels(store).change(name, set, changes.keySet());
+              return directory.confirmed();
+            });
     return new ControlAnswer(
         true,
         "",
         "The labels of "
             + name
             + " are now "
-            + directory.confirmed().device(name).map(device -> device.terms().labels()).orElse(set)
+            + fleet.device(name).map(device -> device.terms().labels()).orElse(set)
             + ".");
   }
 
@@ -194,13 +211,12 @@ public record OwnerDesk(
 
   private ControlAnswer approve(Approvals approvals, OwnerRequest.Approve request) {
     Duration lasts = request.forSeconds() == null ? null : Duration.ofSeconds(request.forSeconds());
-    recordFirst(
-        "approval_granted",
-        null,
+    String detail =
         "approval "
             + Names.quote(request.id())
-            + (lasts == null ? ", once" : ", for " + lasts.toSeconds() + " s"));
-    Approval approval = approvals.approve(request.id(), lasts);
+            + (lasts == null ? ", once" : ", for " + lasts.toSeconds() + " s");
+    Approval approval =
+        onRecord("approval_granted", null, detail, () -> approvals.approve(request.id(), lasts));
     return new ControlAnswer(
         true,
         "",
@@ -227,9 +243,18 @@ public record OwnerDesk(
         .toList();
   }
 
-  /** Nothing that gives access happens off the record. */
-  private void recordFirst(String event, @Nullable String device, String detail) {
-    audit.appendDurably(AuditRecord.event(event, device, detail)).toCompletableFuture().join();
+  /**
+   * Nothing that gives access is tried off the record, and only what worked is recorded as done.
+   */
+  private <T> T onRecord(String event, @Nullable String device, String detail, Supplier<T> change) {
+    audit
+        .appendDurably(
+            AuditRecord.event("owner_command", device, "toward " + event + ": " + detail))
+        .toCompletableFuture()
+        .join();
+    T result = change.get();
+    audit.note(AuditRecord.event(event, device, detail));
+    return result;
   }
 
   private static void checkName(String name, String kind, String reserved) {

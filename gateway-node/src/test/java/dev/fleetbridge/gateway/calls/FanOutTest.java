@@ -42,15 +42,15 @@ class FanOutTest {
   void thousands_of_calls_that_fail_at_once_are_one_group() {
     var fanOut =
         new FanOut(
-            attempts(20_000),
+            attempts(4000),
             attempt ->
                 OpenCall.answered(
                     Presence.offline(attempt.action().target().name()).toReply(attempt.id())));
 
-    Reply reply = Grouping.of("id", fanOut.start().join(), false);
+    Reply reply = Grouping.of("gateway_id", fanOut.start().join(), false);
 
     assertThat(reply.getFailure().getMessage())
-        .contains("20000 devices: 0 succeeded", "d99 and 19900 more")
+        .contains("4000 devices: 0 succeeded", "d0, d1, ", "d3999\n")
         .containsOnlyOnce("It is not connected");
   }
 
@@ -60,9 +60,12 @@ class FanOutTest {
     answer("d0", "same");
     answer("d2", "same");
 
-    assertThat(Grouping.of("id", done.join(), false).getBody().toStringUtf8())
+    assertThat(Grouping.of("gateway_id", done.join(), false).getBody().toStringUtf8())
         .contains(
-            "3 devices: 2 succeeded", "== d1\nSTILL_RUNNING", "call_id d1_id", "== d0, d2\nsame");
+            "3 devices: 2 succeeded",
+            "== d1\nSTILL_RUNNING",
+            "call_id DEVICE_id",
+            "== d0, d2\nsame");
   }
 
   @Test
@@ -85,7 +88,7 @@ class FanOutTest {
       replies.put("d" + i, reply(i + "x".repeat(random.nextInt(1 << random.nextInt(16)))));
     }
 
-    String text = Grouping.of("id", replies, false).getBody().toStringUtf8();
+    String text = Grouping.of("gateway_id", replies, false).getBody().toStringUtf8();
 
     assertThat(text.length()).isLessThan(Limits.REPLY_CHARS + 1000);
     assertThat(
@@ -120,7 +123,7 @@ class FanOutTest {
                       null,
                       false);
               var action =
-                  new Action(
+                  Action.of(
                       Token.BUILT_IN,
                       ToolCatalog.of(GetSystemInfo.class),
                       new GetSystemInfo(),

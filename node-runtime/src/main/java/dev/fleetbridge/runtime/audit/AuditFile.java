@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class AuditFile {
   private static final long NAME_CHECK_NANOS = Duration.ofMillis(500).toNanos();
 
+  private static final int ROOM_FOR_RECENT = 10;
+
   private final Path folder;
   private final String name;
   private final long maxBytes;
   private final int keepFiles;
+  private final Duration keepAtLeast;
 
   // A stream, because interrupting one caller would close a channel for all of them.
   private @Nullable FileOutputStream out;
@@ -33,7 +37,8 @@ final class AuditFile {
 
   private volatile boolean lostUnsyncedRecords;
 
-  AuditFile(Path folder, String name, long maxBytes, int keepFiles) {
+  AuditFile(Path folder, String name, long maxBytes, int keepFiles, Duration keepAtLeast) {
+    this.keepAtLeast = keepAtLeast;
     this.folder = folder;
     this.name = name;
     this.maxBytes = maxBytes;
@@ -132,13 +137,31 @@ final class AuditFile {
     }
   }
 
+  /** Recent files are kept past the count, or any caller could erase the log by flooding it. */
   private void rotate() throws IOException {
+    int files = 1;
+    while (Files.exists(pathOf(folder, name, files))) {
+      files++;
+    }
+    Instant recent = Instant.now().minus(keepAtLeast);
+    for (;
+        files > keepFiles
+            && !Files.getLastModifiedTime(pathOf(folder, name, files - 1))
+                .toInstant()
+                .isAfter(recent);
+        files--) {
+      Files.delete(pathOf(folder, name, files - 1));
+    }
+    if (files > keepFiles * ROOM_FOR_RECENT) {
+      throw new IOException(
+          "it has " + files + " full files that are too recent to delete; move the oldest away");
+    }
     close();
-    for (int age = keepFiles - 1; age >= 0; age--) {
-      Path newer = pathOf(folder, name, age);
-      if (Files.exists(newer)) {
-        Files.move(newer, pathOf(folder, name, age + 1), StandardCopyOption.REPLACE_EXISTING);
-      }
+    for (int age = files - 1; age >= 0; age--) {
+      Files.move(
+          pathOf(folder, name, age),
+          pathOf(folder, name, age + 1),
+          StandardCopyOption.REPLACE_EXISTING);
     }
   }
 

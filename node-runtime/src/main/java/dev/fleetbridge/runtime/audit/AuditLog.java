@@ -6,6 +6,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.Pools;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Queue;
@@ -35,8 +36,9 @@ public final class AuditLog implements AutoCloseable {
   private record Waiting(AuditRecord record, CompletableFuture<Void> durable) {}
 
   /** Opens {@code folder/name.jsonl}, and refuses at once if it cannot be written. */
-  public AuditLog(Path folder, String name, long maxFileBytes, int keepFiles) {
-    file = new AuditFile(folder, name, maxFileBytes, keepFiles);
+  public AuditLog(
+      Path folder, String name, long maxFileBytes, int keepFiles, Duration keepAtLeast) {
+    file = new AuditFile(folder, name, maxFileBytes, keepFiles, keepAtLeast);
     try {
       file.append(new byte[0], true);
     } catch (IOException e) {
@@ -47,6 +49,21 @@ public final class AuditLog implements AutoCloseable {
   /** Hands the record to the OS, so that it outlives this process, or refuses. */
   public void append(AuditRecord record) {
     write(record, false);
+  }
+
+  /** Tries again if the last write failed. It may block. */
+  public boolean isWritable() {
+    try {
+      if (failing.get()) {
+        write(
+            AuditRecord.event(
+                "audit_resumed", null, "calls were refused while this log could not be written"),
+            true);
+      }
+      return true;
+    } catch (Refusal stillFailing) {
+      return false;
+    }
   }
 
   /** Records an event that has happened whether or not it can be written down. */

@@ -14,6 +14,7 @@ import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.Role;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A call's arguments as the audit log may hold them, by each argument's {@link Role}. */
 final class AuditedArguments {
   private static final int MAX_CHARS = 1024;
-  private static final int MAX_ITEMS = 100;
+  private static final int MAX_LIST_CHARS = 4096;
   private static final int HASH_DIGITS = 16;
 
   /** A first word that is plainly a program, and so no assignment, quote or substitution. */
@@ -57,8 +58,15 @@ final class AuditedArguments {
       case Record nested -> of(nested);
       case Collection<?> items -> {
         ArrayNode array = nodes.arrayNode();
-        items.stream().limit(MAX_ITEMS).forEach(item -> array.add(audited(item, role)));
-        yield items.size() > MAX_ITEMS ? array.add((items.size() - MAX_ITEMS) + " more") : array;
+        int chars = 0;
+        for (Iterator<?> rest = items.iterator(); rest.hasNext() && chars < MAX_LIST_CHARS; ) {
+          JsonNode item = audited(rest.next(), role);
+          chars += item.toString().length();
+          array.add(item);
+        }
+        yield items.size() > array.size()
+            ? array.add((items.size() - array.size()) + " more")
+            : array;
       }
       default -> fingerprint(Json.bytes(value));
     };

@@ -14,6 +14,11 @@ import dev.fleetbridge.protocol.shape.Shapes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a YAML config file into its record, reporting every fault at once. */
@@ -39,6 +44,7 @@ public final class ConfigFiles {
     }
     try (var text = new UnicodeReader(Files.newInputStream(file))) {
       JsonNode keys = YAML.readTree(text);
+      refuseWhatWouldBeMisread(file);
       if (keys.isMissingNode() || keys.isNull()) {
         return Json.object();
       }
@@ -46,9 +52,32 @@ public final class ConfigFiles {
         return object;
       }
       throw new Refusal(invalid(file, "It must hold `key: value` lines."));
-    } catch (IOException e) {
+    } catch (IOException | YAMLException e) {
       throw new Refusal(
-          invalid(file, "It is not readable as YAML in UTF-8 or UTF-16: " + e.getMessage()));
+          invalid(
+              file,
+              "It is not readable as YAML in UTF-8 or UTF-16. A value that starts with * needs quotes.\n"
+                  + e.getMessage()));
+    }
+  }
+
+  /** An unquoted glob such as *_key is an alias to YAML, and would silently become another rule. */
+  private static void refuseWhatWouldBeMisread(Path file) throws IOException {
+    try (var text = new UnicodeReader(Files.newInputStream(file))) {
+      int documents = 0;
+      for (Event event : new Yaml().parse(text)) {
+        if ((event instanceof NodeEvent node && node.getAnchor() != null)
+            || (event instanceof ScalarEvent scalar && scalar.getTag() != null)) {
+          throw new Refusal(
+              invalid(
+                  file,
+                  "Line %d has a value that starts with *, & or !. Put it in quotes."
+                      .formatted(event.getStartMark().getLine() + 1)));
+        }
+        if (event.is(Event.ID.DocumentStart) && ++documents > 1) {
+          throw new Refusal(invalid(file, "It holds a second YAML document, after a --- line."));
+        }
+      }
     }
   }
 

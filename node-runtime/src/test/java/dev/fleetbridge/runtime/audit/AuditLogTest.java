@@ -9,6 +9,7 @@ import dev.fleetbridge.protocol.tools.commands.RunCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -20,7 +21,7 @@ class AuditLogTest {
 
   @Test
   void the_log_rotates_by_size_and_is_read_back_across_files() throws IOException {
-    try (var log = new AuditLog(folder(), "node", 4096, 2)) {
+    try (var log = new AuditLog(folder(), "node", 4096, 2, Duration.ZERO)) {
       IntStream.range(0, 500).forEach(i -> log.append(event(i)));
     }
 
@@ -34,7 +35,7 @@ class AuditLogTest {
 
   @Test
   void a_log_far_larger_than_one_read_comes_back_whole_and_in_order() throws IOException {
-    try (var log = new AuditLog(folder(), "node", 1 << 30, 1)) {
+    try (var log = new AuditLog(folder(), "node", 1 << 30, 1, Duration.ZERO)) {
       var durable =
           IntStream.range(0, 10_000)
               .mapToObj(i -> log.appendDurably(event(i)).toCompletableFuture())
@@ -49,7 +50,7 @@ class AuditLogTest {
   void a_change_is_refused_while_the_log_cannot_be_written_and_goes_ahead_once_it_can()
       throws IOException {
     Path file = folder().resolve("node.jsonl");
-    try (var log = new AuditLog(folder(), "node", 4096, 1)) {
+    try (var log = new AuditLog(folder(), "node", 4096, 1, Duration.ZERO)) {
       Files.delete(file);
       Files.createDirectory(file);
       assertThatThrownBy(() -> log.appendDurably(event(1)).toCompletableFuture().join())
@@ -65,7 +66,7 @@ class AuditLogTest {
   @Test
   void half_a_record_left_by_a_crash_does_not_spoil_the_next() throws IOException {
     Files.writeString(Files.createDirectories(folder()).resolve("node.jsonl"), "{\"time\":\"20");
-    try (var log = new AuditLog(folder(), "node", 4096, 1)) {
+    try (var log = new AuditLog(folder(), "node", 4096, 1, Duration.ZERO)) {
       log.append(event(7));
     }
 
@@ -73,8 +74,21 @@ class AuditLogTest {
   }
 
   @Test
+  void a_flood_is_refused_before_it_can_rotate_a_recent_record_away() throws IOException {
+    try (var log = new AuditLog(folder(), "node", 4096, 1, Duration.ofHours(1))) {
+      assertThatThrownBy(() -> IntStream.range(0, 10_000).forEach(i -> log.append(event(i))))
+          .hasMessageContainingAll("AUDIT_FAILED", "too recent to delete");
+      assertThat(details(10_000)).hasSizeGreaterThan(500).startsWith(0);
+      assertThat(log.isWritable()).isFalse();
+
+      Files.delete(folder().resolve("node.10.jsonl"));
+      assertThat(log.isWritable()).isTrue();
+    }
+  }
+
+  @Test
   void strangers_cannot_flood_the_log() throws IOException {
-    try (var log = new AuditLog(folder(), "node", 1 << 20, 1)) {
+    try (var log = new AuditLog(folder(), "node", 1 << 20, 1, Duration.ZERO)) {
       AuditRecord knock = event(1);
       IntStream.range(0, 1000).forEach(_ -> log.noteStranger(knock));
     }

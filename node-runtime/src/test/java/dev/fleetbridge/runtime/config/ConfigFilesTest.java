@@ -64,6 +64,26 @@ public class ConfigFilesTest {
         .hasMessageContainingAll("Duplicate", "count");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"*_password", "*.pem", "!secret x", "&name x"})
+  void a_value_that_yaml_would_turn_into_another_is_refused_until_it_is_quoted(String value)
+      throws IOException {
+    assertThatThrownBy(() -> load(("commands:\n  roots:\n    - " + value + "\n").getBytes(UTF_8)))
+        .hasMessageContainingAll("INVALID_CONFIG", "quotes");
+    assertThat(
+            load(("commands:\n  roots:\n    - '" + value + "'\n").getBytes(UTF_8))
+                .commands()
+                .roots())
+        .containsExactly(value);
+  }
+
+  @Test
+  void a_second_document_is_refused_and_a_file_of_comments_is_empty() throws IOException {
+    assertThatThrownBy(() -> load("count: 1\n---\ncount: 2\n".getBytes(UTF_8)))
+        .hasMessageContaining("second YAML document");
+    assertThat(load("# count: 2\n".getBytes(UTF_8)).count()).isOne();
+  }
+
   @Property(seed = "4", tries = 100)
   void whatever_the_first_run_saves_is_read_back_the_same(@ForAll List<String> roots)
       throws IOException {

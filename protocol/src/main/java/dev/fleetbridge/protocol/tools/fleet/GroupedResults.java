@@ -10,30 +10,33 @@ import dev.fleetbridge.protocol.tools.ToolResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one call gave on many devices. Devices that answered alike share a group. */
-public record GroupedResults(int devices, int succeeded, List<Group> groups) implements ToolResult {
-  private static final int MAX_NAMES = 100;
-  private static final int LEAST_CHARS_PER_GROUP = 200;
+/**
+ * What one call gave on many devices. Devices that answered alike share a group.
+ *
+ * @param callId each device's id for the call, with DEVICE in place of its name
+ */
+public record GroupedResults(int devices, int succeeded, String callId, List<Group> groups)
+    implements ToolResult {
+  private static final int LEAST_CHARS_PER_GROUP = 100;
+  private static final String CUT = "\n[%d characters left out]";
 
-  /**
-   * One answer, as text, as a structured result or as an error.
-   *
-   * @param callId the call on the first of the devices
-   */
+  /** One answer, as text, as a structured result or as an error. */
   public record Group(
       List<String> devices,
-      String callId,
       @Nullable String text,
       @Nullable JsonNode result,
       @Nullable Problem error) {
     String body() {
-      return error != null ? error.render() : requireNonNullElse(text, "");
+      return (error != null ? error.render() : requireNonNullElse(text, "")).stripTrailing();
     }
 
+    /** Where a call failed is always told in full, so that it can be repeated there alone. */
     String heading() {
-      String more =
-          devices.size() > MAX_NAMES ? " and " + (devices.size() - MAX_NAMES) + " more" : "";
-      return "\n== " + devices.stream().limit(MAX_NAMES).collect(joining(", ")) + more + "\n";
+      int shown = error != null ? devices.size() : Math.min(devices.size(), 100);
+      return "\n== "
+          + String.join(", ", devices.subList(0, shown))
+          + (shown < devices.size() ? " and " + (devices.size() - shown) + " more" : "")
+          + "\n";
     }
   }
 
@@ -43,41 +46,50 @@ public record GroupedResults(int devices, int succeeded, List<Group> groups) imp
         new StringBuilder(
             "%d devices: %d succeeded, %d did not"
                 .formatted(devices, succeeded, devices - succeeded));
-    int share = shareOfEach();
-    for (int i = 0; i < groups.size(); i++) {
-      if (text.length() > Limits.REPLY_CHARS) {
-        return text
-            + "\n[%d more different answers left out. Select fewer devices.]"
-                .formatted(groups.size() - i);
-      }
-      Group group = groups.get(i);
-      String body = group.body().stripTrailing();
-      text.append(group.heading()).append(body.length() <= share ? body : cut(body, share, group));
-    }
-    return text.toString();
-  }
-
-  /** The longest that any one answer may be, so that short ones leave their room to long ones. */
-  private int shareOfEach() {
     int room =
         Limits.REPLY_CHARS
-            - groups.stream()
-                .mapToInt(group -> group.heading().length() + LEAST_CHARS_PER_GROUP)
-                .sum();
-    int[] lengths = groups.stream().mapToInt(group -> group.body().length()).sorted().toArray();
-    for (int i = 0; i < lengths.length; i++) {
-      if (lengths[i] > room / (lengths.length - i)) {
-        return Math.max(LEAST_CHARS_PER_GROUP, room / (lengths.length - i));
+            - groups.stream().mapToInt(group -> group.heading().length() + CUT.length()).sum();
+    int share =
+        Math.max(
+            LEAST_CHARS_PER_GROUP,
+            Limits.fairShare(room, groups.stream().mapToInt(group -> group.body().length())));
+    boolean whole = true;
+    for (int i = 0; i < groups.size(); i++) {
+      Group group = groups.get(i);
+      if (text.length() > Limits.REPLY_CHARS) {
+        text.append(leftOut(groups.subList(i, groups.size())));
+        whole = false;
+        break;
       }
-      room -= lengths[i];
+      String body = group.body();
+      int end = body.length() <= share ? body.length() : body.offsetByCodePoints(share, -1);
+      text.append(group.heading())
+          .append(body, 0, end)
+          .append(end == body.length() ? "" : CUT.formatted(body.length() - end));
+      whole &= end == body.length();
     }
-    return Limits.REPLY_CHARS;
+    if (!whole) {
+      text.append(
+              "\n[For one device's whole answer, repeat a read there alone. For a change, call get_call_result with call_id ")
+          .append(callId)
+          .append(".]");
+    }
+    return text.append(
+            succeeded == 0 || succeeded == devices
+                ? ""
+                : "\n[Repeat a change only on the devices where it did not run.]")
+        .toString();
   }
 
-  private static String cut(String body, int chars, Group group) {
-    int end = body.offsetByCodePoints(chars, -1);
-    return body.substring(0, end)
-        + "\n[%d characters left out. Repeat a read on that device alone; for a change, get_call_result call_id=%s]"
-            .formatted(body.length() - end, group.callId());
+  private static String leftOut(List<Group> rest) {
+    String failed =
+        rest.stream()
+            .filter(group -> group.error() != null)
+            .flatMap(group -> group.devices().stream())
+            .collect(joining(", "));
+    return "\n[the answers of %d devices left out%s]"
+        .formatted(
+            rest.stream().mapToInt(group -> group.devices().size()).sum(),
+            failed.isEmpty() ? "" : "; of those, these failed: " + failed);
   }
 }

@@ -1,9 +1,12 @@
 package dev.fleetbridge.protocol.tools.fleet;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.shape.Default;
+import dev.fleetbridge.protocol.shape.Doc;
+import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.tools.Effect;
+import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import java.time.Instant;
@@ -19,15 +22,24 @@ import org.jspecify.annotations.Nullable;
     scope = Scope.READ,
     effect = Effect.READS,
     onGateway = true)
-public record ListDevices() implements FleetTool {
+public record ListDevices(
+    @Doc("Only these, such as env=prod.") @Role(Role.Kind.NAME) @Nullable String selector,
+    @Default("0") @Range(min = 0) int offset)
+    implements FleetTool {
 
   /** The devices within the caller's grant. */
-  public record Result(List<Entry> devices) implements ToolResult {
+  public record Result(int total, int online, int offset, List<Entry> devices)
+      implements ToolResult {
     @Override
     public String render() {
-      long online = devices.stream().filter(Entry::online).count();
-      return "%d devices, %d online".formatted(devices.size(), online)
-          + devices.stream().map(device -> "\n" + device.render()).collect(joining());
+      var text = new StringBuilder("%d devices, %d online".formatted(total, online));
+      for (int i = 0; i < devices.size(); i++) {
+        if (text.length() > Limits.REPLY_CHARS) {
+          return text + "\n[more: list_devices offset=" + (offset + i) + "]";
+        }
+        text.append('\n').append(devices.get(i).render());
+      }
+      return text.toString();
     }
   }
 
