@@ -244,13 +244,12 @@ class MeshIT {
                     43, "run_command", "command", "echo $$ > reset.pid; exec sleep 300"))
             .toString();
     String head =
-        "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nAccept: text/event-stream\r\nMCP-Protocol-Version: %s\r\nMcp-Method: tools/call\r\nMcp-Name: run_command\r\nContent-Length: %d\r\n\r\n";
+        "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nAccept: text/event-stream\r\nMCP-Protocol-Version: %s\r\nMcp-Method: tools/call\r\nMcp-Name: run_command\r\nContent-Length: %d\r\n\r\n"
+            .formatted(token, Revisions.MODERN, body.length());
     ProcessHandle command;
     try (var socket = new Socket(InetAddress.getLoopbackAddress(), fleet.port())) {
       socket.setSoLinger(true, 0);
-      socket
-          .getOutputStream()
-          .write((head.formatted(token, Revisions.MODERN, body.length()) + body).getBytes(UTF_8));
+      socket.getOutputStream().write((head + body).getBytes(UTF_8));
       command = commandThatWrote("reset.pid");
     }
 

@@ -140,15 +140,8 @@ public final class Reader {
     for (ReadMultipleFiles.Item item : items) {
       left -= item.render().length() - textLength(item) + MIN_PAGE_CHARS;
     }
-    int[] lengths = items.stream().mapToInt(Reader::textLength).sorted().toArray();
-    for (int i = 0; i < lengths.length; i++) {
-      int share = left / (lengths.length - i);
-      if (lengths[i] > share) {
-        return Math.max(share, MIN_PAGE_CHARS);
-      }
-      left -= lengths[i];
-    }
-    return PAGE_CHARS;
+    return Math.max(
+        MIN_PAGE_CHARS, Limits.fairShare(left, items.stream().mapToInt(Reader::textLength)));
   }
 
   private static int textLength(ReadMultipleFiles.Item item) {
