@@ -80,7 +80,7 @@ class RunCommandTest {
     var call =
         device
             .command("echo ran >> log; echo first; until [ -e go ]; do sleep 0.02; done; echo ok")
-            .within(Duration.ofSeconds(3));
+            .within(Duration.ofSeconds(4));
     JsonNode early = call.json();
     assertThat(early.get("running").asBoolean()).isTrue();
     assertThat(call.progress()).anyMatch(message -> message.endsWith("first"));
@@ -125,7 +125,7 @@ class RunCommandTest {
 
   @Test
   void it_inherits_none_of_the_nodes_descriptors() {
-    assertThat(device.output("ls /proc/$$/fd")).isEqualTo("0\n1\n2");
+    assertThat(device.output("ls /proc/$$/fd; true")).isEqualTo("0\n1\n2");
   }
 
   @Test

@@ -164,14 +164,19 @@ class SessionsTest {
   @Test
   void sessions_are_capped_for_each_caller_in_number_and_age() {
     device.session("echo ready; cat", "ready");
-    String brief = device.session("echo ready; cat", "ready", "timeout_seconds", 2);
+    String second = device.session("echo ready; cat", "ready");
 
     assertThat(device.call("start_process", "command", "true").problem().code())
         .isEqualTo(ErrorCode.BUSY);
     assertThat(device.call("start_process", "command", "true").by("bob").text())
         .contains("session_id");
-    assertThat(device.read(brief, "wait_seconds", 30).get("timed_out").asBoolean()).isTrue();
-    device.session("echo ready; cat", "ready");
+    device.call("force_terminate", "session_id", second).text();
+    assertThat(
+            device
+                .open("cat", "timeout_seconds", 1, "wait_seconds", 30)
+                .get("timed_out")
+                .asBoolean())
+        .isTrue();
   }
 
   @Test
