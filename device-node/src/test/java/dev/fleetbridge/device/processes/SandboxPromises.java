@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Handles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -177,6 +178,34 @@ abstract class SandboxPromises {
         device.output(python("a, b = socket.socketpair(); a.send(b'x'); assert b.recv(1) == b'x'"));
         device.start(SHELL + ", sandbox: off").output(connect);
       }
+    }
+  }
+
+  @Test
+  void the_hosts_abstract_sockets_stay_out_of_reach_even_where_unix_sockets_are_allowed()
+      throws IOException {
+    String name = "chr(0) + '" + Handles.create("test") + "'";
+    String connect = python("socket.socket(socket.AF_UNIX).connect(" + name + ")");
+    Process server =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                "PATH=/usr/bin:/bin exec "
+                    + python(
+                        "s = socket.socket(socket.AF_UNIX); s.bind("
+                            + name
+                            + "); s.listen(); print(flush=True); input()"))
+            .start();
+    try {
+      assertThat(server.getInputStream().read()).isNotNegative();
+
+      assertThat(device.start(SHELL + ", unix_sockets: true").errors(connect))
+          .containsPattern("ConnectionRefusedError|PermissionError");
+      assertThat(device.start(SHELL + ", unix_sockets: true, network: allow").errors(connect))
+          .contains("PermissionError");
+      device.start(SHELL + ", sandbox: off").output(connect);
+    } finally {
+      server.destroyForcibly();
     }
   }
 
