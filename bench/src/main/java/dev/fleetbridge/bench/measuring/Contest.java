@@ -36,6 +36,12 @@ public record Contest(Duration heat, Duration round, int rounds) {
       throws Exception {
     var sides = new ArrayList<>(ours);
     sides.addAll(peers);
+    if (!heat.isZero()) {
+      // A first call may load code, and must not put a peer out.
+      for (Side side : sides) {
+        side.round().run(Duration.ZERO);
+      }
+    }
     for (double margin : heat.isZero() ? List.<Double>of() : MARGINS) {
       List<Figure> figures = medians(sides, heat, 1, unit, score);
       Figure best = best(figures.subList(ours.size(), sides.size()));

@@ -41,10 +41,10 @@ class ContestTest {
         new Contest(Duration.ofNanos(1), Duration.ZERO, 1)
             .rates(
                 List.of(side("ours", 1000)),
-                List.of(side("steady", 10), side("late", 30, 15, 5), side("hopeless", 100)));
+                List.of(side("steady", 10), side("late", 900, 30, 15, 5), side("hopeless", 100)));
 
     assertThat(result.peer()).isEqualTo(new Figure("late", 200, Unit.PER_SECOND));
-    assertThat(Collections.frequency(turns, "hopeless")).isOne();
+    assertThat(Collections.frequency(turns, "hopeless")).isEqualTo(2);
     assertThat(Collections.frequency(turns, "ours"))
         .isEqualTo(Collections.frequency(turns, "late"));
   }
