@@ -6,14 +6,26 @@ import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.TestFleet;
 import dev.fleetbridge.protocol.Invite;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.runtime.tls.Keys;
+import dev.fleetbridge.runtime.tls.Tls;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyPair;
 import java.time.Instant;
+import java.util.Date;
 import java.util.Map;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +81,58 @@ class StartUpIT {
     assertThat(owner.run("up", "--no-local").refusal()).contains("INVALID_CONFIG", "needs TLS");
     assertThat(owner.run("up", "--device-host", "http://gateway:1").refusal())
         .contains("no scheme or port");
+  }
+
+  @Test
+  void mcp_can_be_served_over_https_with_the_files_route_on_a_port_of_its_own() throws Exception {
+    KeyPair keys = Keys.generate();
+    var name = new X500Name("CN=localhost");
+    var signed =
+        new JcaX509v3CertificateBuilder(
+                name,
+                BigInteger.ONE,
+                Date.from(Instant.now().minusSeconds(60)),
+                Date.from(Instant.now().plusSeconds(3600)),
+                name,
+                keys.getPublic())
+            .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()));
+    String certificate = Keys.store(signed.getEncoded());
+    int filesPort = TestFleet.freePort();
+    Machine.write(folder.resolve("chain.pem"), pem("CERTIFICATE", certificate));
+    Machine.write(
+        owner.home().resolve("gateway.yaml"),
+        "serve:\n  tls:\n    certificate: %s\n    private_key: %s\nfiles_route:\n  port: %d\n"
+            .formatted(folder.resolve("chain.pem"), folder.resolve("key.pem"), filesPort));
+    assertThat(owner.run("up", "--port", "0", "--device-port", "0").refusal())
+        .contains("INVALID_CONFIG", "key.pem");
+
+    Machine.write(
+        folder.resolve("key.pem"), pem("PRIVATE KEY", Keys.store(keys.getPrivate().getEncoded())));
+    fleet.up();
+    String files = fleet.token("editor", "--route", "files");
+
+    try (var https =
+        HttpClient.newBuilder()
+            .sslContext(Tls.context(null, Tls.trusting(Keys.certificate(certificate))))
+            .build()) {
+      assertThat(pingStatus(https, fleet.port(), "/mcp", fleet.token("claude"))).isEqualTo(200);
+      assertThat(pingStatus(https, filesPort, "/mcp/files", files)).isEqualTo(200);
+      assertThat(pingStatus(https, fleet.port(), "/mcp/files", files)).isEqualTo(404);
+    }
+  }
+
+  private static String pem(String kind, String base64) {
+    return "-----BEGIN " + kind + "-----\n" + base64 + "\n-----END " + kind + "-----\n";
+  }
+
+  private static int pingStatus(HttpClient https, int port, String path, String token)
+      throws Exception {
+    var client = new RawMcp(URI.create("https://localhost:" + port + path), token);
+    return https
+        .send(
+            client.request(RawMcp.message(1, "ping", Json.object()).toString()),
+            HttpResponse.BodyHandlers.discarding())
+        .statusCode();
   }
 
   @Test
