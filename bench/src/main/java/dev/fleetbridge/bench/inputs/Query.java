@@ -32,7 +32,9 @@ public record Query(Kind kind, String pattern, boolean anyCase) {
         "case_sensitive",
         !anyCase,
         "max_results",
-        100_000);
+        100_000,
+        "timeout_ms",
+        120_000);
   }
 
   /** Long lines are cut short, as in Fleetbridge's replies, so neither side prints megabytes. */
