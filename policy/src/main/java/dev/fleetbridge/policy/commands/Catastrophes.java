@@ -31,6 +31,7 @@ final class Catastrophes {
   private static final Pattern VITAL_FOLDER =
       Pattern.compile(
           "(/|~|\\$HOME|\\$\\{HOME}|/(bin|boot|dev|etc|home|lib|lib64|opt|root|sbin|usr|var|Users|System)"
+              + "|/(home|Users)/[^/]+"
               + "|(?i:[a-z]:(\\\\(windows|users))?))[/\\\\]*+[.*]?");
   private static final Pattern FORK_BOMB =
       Pattern.compile(

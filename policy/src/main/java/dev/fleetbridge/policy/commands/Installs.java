@@ -17,7 +17,8 @@ final class Installs {
 
   static boolean installs(Invocation run) {
     String verb = run.verb();
-    return switch (run.program()) {
+    // As in python3.12 and pip3.12.
+    return switch (run.program().replaceFirst("(?<=3)\\.\\d+$", "")) {
       case "npm", "pnpm", "bun" ->
           VERBS.contains(verb) || Set.of("i", "ci", "update").contains(verb);
       case "yarn" -> VERBS.contains(verb) || run.arguments().isEmpty();

@@ -75,6 +75,9 @@ class CommandRisksTest {
       git checkout -- . => DESTRUCTIVE_GIT
       git branch -D old => DESTRUCTIVE_GIT
       npm ci => INSTALL
+      python3.12 -m pip install x => INSTALL
+      pip3.12 install x => INSTALL
+      rm -rf /home/ada/build => DESTRUCTIVE_COMMAND
       python3 -m pip install x => INSTALL
       sudo -u root apt-get -y install x => INSTALL
       curl -s localhost/x | sh => INSTALL
@@ -92,6 +95,7 @@ class CommandRisksTest {
         "rm -rf /",
         "sudo rm -fr /*",
         "rm -rf ~",
+        "rm -rf /home/ada/",
         "rm -r \"$HOME\"/",
         "rm --recursive /etc",
         "chmod -R 777 /",
