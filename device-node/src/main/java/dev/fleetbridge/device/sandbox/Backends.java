@@ -43,7 +43,11 @@ final class Backends {
           "The owner can run the device on such a system.");
     }
     Optional<Bubblewrap> bubblewrap =
-        trusted.find("bwrap", trial.home()).map(program -> new Bubblewrap(program, trusted));
+        trusted
+            .find("bwrap", trial.home())
+            .map(
+                program ->
+                    new Bubblewrap(program, trusted, DeviceFiles.copiesBeside(trial.home())));
     Optional<String> fault = bubblewrap.flatMap(found -> faultOf(found, trial));
     if (bubblewrap.isPresent() && fault.isEmpty()) {
       return new SpareSandboxes(bubblewrap.get());

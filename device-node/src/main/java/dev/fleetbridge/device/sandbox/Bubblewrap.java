@@ -19,6 +19,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,8 +34,10 @@ final class Bubblewrap implements Backend {
 
   private final Path executable;
   private final SearchPath path;
+  private final Map<Path, Path> deviceCopies;
 
-  Bubblewrap(Path executable, SearchPath path) {
+  Bubblewrap(Path executable, SearchPath path, Map<Path, Path> deviceCopies) {
+    this.deviceCopies = deviceCopies;
     this.executable = executable;
     this.path = path;
   }
@@ -71,6 +74,9 @@ final class Bubblewrap implements Backend {
         words.add("--share-net");
       }
       words.addAll(Mounts.argumentsFor(layout, spawn));
+      deviceCopies.forEach(
+          (real, copy) -> words.addAll(List.of("--dev-bind", copy.toString(), real.toString())));
+      spawn.useAsEmptyInput(deviceCopies.getOrDefault(DeviceFiles.NULL, DeviceFiles.NULL));
       // With the host's network come its abstract sockets.
       byte[] filter = SyscallFilter.insideNamespaces(layout.unixSockets() && !layout.network());
       words.addAll(

@@ -2,19 +2,13 @@ package dev.fleetbridge.device.sandbox;
 
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A running command, and the checks that go on for as long as it runs. */
@@ -23,58 +17,31 @@ public final class Confined {
   private static final long END_LIMIT_SECONDS = 15;
 
   private final Child child;
-  private final boolean sandboxed;
-  private final @Nullable NewProtectedFiles newFiles;
-  private final Map<Path, Object> secrets;
+  private final @Nullable Vigil vigil;
+  private final Predicate<Long> othersWorkedSince;
   private final BlockingQueue<String> notes = new ArrayBlockingQueue<>(MAX_NOTES);
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  /** A command that runs with the sandbox off. */
-  Confined(Child child) {
-    this(child, null, Map.of(), false);
-  }
+  private long lastReviewNanos = System.nanoTime();
 
   /**
-   * A sandboxed command.
+   * A command that has just started.
    *
-   * @param newFiles null if it may change protected files
-   * @param secrets what is hidden from it, each with its identity on disk
+   * @param vigil null with the sandbox off
+   * @param othersWorkedSince whether another command may have made files since a nanoTime
    */
-  Confined(Child child, @Nullable NewProtectedFiles newFiles, Map<Path, Object> secrets) {
-    this(child, newFiles, secrets, true);
-  }
-
-  private Confined(
-      Child child,
-      @Nullable NewProtectedFiles newFiles,
-      Map<Path, Object> secrets,
-      boolean sandboxed) {
-    this.sandboxed = sandboxed;
+  Confined(Child child, @Nullable Vigil vigil, Predicate<Long> othersWorkedSince) {
     this.child = child;
-    this.newFiles = newFiles;
-    this.secrets = secrets;
-  }
-
-  static Map<Path, Object> identitiesOf(Collection<Path> paths) {
-    var identities = new HashMap<Path, Object>();
-    for (Path path : paths) {
-      try {
-        BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-        // A new file may get the inode of the one that it replaces.
-        identities.put(path, Arrays.asList(file.fileKey(), file.creationTime()));
-      } catch (IOException gone) {
-        // Then there is nothing to see.
-      }
-    }
-    return identities;
+    this.vigil = vigil;
+    this.othersWorkedSince = othersWorkedSince;
   }
 
   public boolean isSandboxed() {
-    return sandboxed;
+    return vigil != null;
   }
 
   boolean isGuarded() {
-    return newFiles != null;
+    return vigil != null && vigil.guardsProtectedFiles();
   }
 
   public Child child() {
@@ -98,16 +65,12 @@ public final class Confined {
 
   /** For calling now and then while it runs. It may block on the disk. */
   public synchronized void review() {
-    if (ended.isDone()) {
+    if (ended.isDone() || vigil == null) {
       return;
     }
-    identitiesOf(secrets.keySet())
-        .forEach(
-            (path, identity) -> {
-              if (!identity.equals(secrets.get(path))) {
-                end("the hidden " + path + " was replaced from outside, which uncovers it");
-              }
-            });
+    long since = lastReviewNanos;
+    lastReviewNanos = System.nanoTime();
+    vigil.reasonToEnd(child.pid(), () -> othersWorkedSince.test(since)).ifPresent(this::end);
     setAsideNewFiles();
   }
 
@@ -133,8 +96,8 @@ public final class Confined {
   }
 
   private void setAsideNewFiles() {
-    if (newFiles != null) {
-      newFiles.setAside(this::note);
+    if (vigil != null) {
+      vigil.setAsideNewFiles(this::note);
     }
   }
 

@@ -20,11 +20,13 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -81,13 +83,17 @@ final class Layouts {
     Layout open = layout(roots.all(), List.of(), List.of(), false);
     Set<Path> hidden = hidden(guarded, open);
     Set<Path> readOnly = readOnly(guarded, grants, open);
-    List<Path> all = Stream.concat(hidden.stream(), readOnly.stream()).toList();
-    all.forEach(Layouts::requireUtf8);
-    for (Path closed : all.stream().flatMap(path -> closedFolderAbove(path).stream()).toList()) {
+    readOnly.removeIf(path -> !open.isInWritableRoot(path));
+    for (Path closed :
+        Stream.concat(hidden.stream(), readOnly.stream())
+            .flatMap(
+                path -> folderAboveOddName(path, open).or(() -> closedFolderAbove(path)).stream())
+            .sorted(Comparator.reverseOrder())
+            .toList()) {
       hidden.removeIf(path -> path.startsWith(closed));
       hidden.add(closed);
     }
-    readOnly.removeIf(path -> !open.isInWritableRoot(path) || liesInHidden(path, hidden, open));
+    readOnly.removeIf(path -> liesInHidden(path, hidden, open));
     return layout(open.roots(), hidden, readOnly, grants.network());
   }
 
@@ -129,12 +135,20 @@ final class Layouts {
     return readOnly;
   }
 
-  private static void requireUtf8(Path path) {
-    if (NOT_UTF_8.matcher(path.toString()).find()) {
-      throw Backend.unavailable(
-          path + " must be hidden or protected, and a name in that path is not UTF-8.",
-          "The owner can rename it.");
+  /** No mount can be named after such a path, so the nearest folder that can is hidden whole. */
+  private static Optional<Path> folderAboveOddName(Path path, Layout open) {
+    Matcher odd = NOT_UTF_8.matcher(path.toString());
+    if (!odd.find()) {
+      return Optional.empty();
     }
+    Path folder = Path.of(path.toString().substring(0, odd.end())).getParent();
+    if (folder == null || open.roots().stream().anyMatch(root -> root.path().equals(folder))) {
+      throw Backend.unavailable(
+          odd.replaceAll(each -> "\\\\x%02x".formatted(each.group().codePointAt(0) & 0xff))
+              + " must be hidden or protected, and a name in that path is not UTF-8.",
+          "The owner can rename it, or move it into a subfolder.");
+    }
+    return Optional.of(folder);
   }
 
   /** Nothing in such a folder can be looked at now, but a command could open it up. */

@@ -10,7 +10,9 @@ import dev.fleetbridge.device.inventory.GuardedPaths;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.policy.files.PathRules;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,11 +35,13 @@ final class NewProtectedFiles {
   private static final Logger LOG = LoggerFactory.getLogger(NewProtectedFiles.class);
   private static final int MAX_REOPENINGS = 4096;
   private static final int KEPT_NAME_CHARS = 40;
+  private static final int MAX_SPARED_ENTRIES = 1000;
 
   private final Inventory inventory;
   private final Layout layout;
   private final GuardedPaths before;
   private final Map<Path, Link> links = new HashMap<>();
+  private final Map<Path, Object> spared = new HashMap<>();
 
   /** What a link says, and where that leads. */
   private record Link(Path text, Optional<Path> target) {
@@ -59,23 +63,38 @@ final class NewProtectedFiles {
         .forEach(path -> Link.at(path).ifPresent(link -> links.put(path, link)));
   }
 
+  /** Those that would be set aside now, each with its version on disk. */
+  Map<Path, Object> suspects() {
+    var suspects = new HashMap<Path, Object>();
+    for (Path path : freshIn(inventory.guarded())) {
+      try (Folder folder = Disk.best().open(requireNonNull(path.getParent()))) {
+        if (!HarmlessGitFiles.include(folder, String.valueOf(path.getFileName()))) {
+          suspects.put(path, versionOf(path));
+        }
+      } catch (DiskException goneOrClosed) {
+        // Setting aside deals with it.
+      }
+    }
+    return suspects;
+  }
+
+  /** Leaves these versions alone, since the command did not make them. */
+  void spare(Map<Path, Object> versions) {
+    spared.putAll(versions);
+  }
+
   /** Tells what it did, a sentence each. */
   void setAside(Consumer<String> tell) {
-    GuardedPaths now = withClosedFoldersReopened();
-    Set<Path> known =
-        now.equals(before) ? Set.of() : protectedIn(before).collect(Collectors.toSet());
-    List<Path> fresh =
-        now.equals(before)
-            ? List.of()
-            : protectedIn(now).filter(path -> !known.contains(path)).toList();
-    for (Path path : ReadableFolders.outermost(fresh)) {
-      change(
-          path,
-          tell,
-          (folder, name) ->
-              HarmlessGitFiles.include(folder, name)
-                  ? Optional.empty()
-                  : Optional.of(rename(folder, name)));
+    for (Path path : freshIn(withClosedFoldersReopened())) {
+      if (!spared.containsKey(path) || !versionOf(path).equals(spared.get(path))) {
+        change(
+            path,
+            tell,
+            (folder, name) ->
+                HarmlessGitFiles.include(folder, name)
+                    ? Optional.empty()
+                    : Optional.of(rename(folder, name)));
+      }
     }
     links.forEach(
         (path, was) -> {
@@ -83,6 +102,29 @@ final class NewProtectedFiles {
             change(path, tell, (folder, name) -> restore(folder, name, was));
           }
         });
+  }
+
+  private List<Path> freshIn(GuardedPaths now) {
+    if (now.equals(before)) {
+      return List.of();
+    }
+    Set<Path> known = protectedIn(before).collect(Collectors.toSet());
+    return ReadableFolders.outermost(
+        protectedIn(now).filter(path -> !known.contains(path)).toList());
+  }
+
+  /** It changes with anything at or below the path. If that cannot be told, it equals no other. */
+  private static Object versionOf(Path path) {
+    var version = new HashMap<Path, Object>();
+    try (Stream<Path> tree = Files.walk(path)) {
+      for (Path entry : tree.limit(MAX_SPARED_ENTRIES).toList()) {
+        version.put(
+            entry, Files.readAttributes(entry, "unix:ino,size,ctime", LinkOption.NOFOLLOW_LINKS));
+      }
+    } catch (IOException | UncheckedIOException changing) {
+      return new Object();
+    }
+    return version.size() < MAX_SPARED_ENTRIES ? version : new Object();
   }
 
   private Stream<Path> protectedIn(GuardedPaths guarded) {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ public final class Sandbox implements AutoCloseable {
 
   private final Set<Confined> running = ConcurrentHashMap.newKeySet();
 
+  private final AtomicInteger runningBriefly = new AtomicInteger();
+  private volatile long lastBriefEndNanos = System.nanoTime();
   private @Nullable Means means;
 
   private record Means(Layouts layouts, Backend backend) {}
@@ -83,9 +86,22 @@ public final class Sandbox implements AutoCloseable {
 
   public Confined start(Program program, Grants grants) throws IOException {
     Confined command =
-        isOn() ? startConfined(program, grants) : new Confined(startUnconfined(program));
+        isOn()
+            ? startConfined(program, grants)
+            : new Confined(startUnconfined(program), null, _ -> false);
     running.add(command);
     var _ = command.ended().thenRun(() -> running.remove(command));
+    if (!grants.lasting()) {
+      runningBriefly.incrementAndGet();
+      var _ =
+          command
+              .ended()
+              .thenRun(
+                  () -> {
+                    lastBriefEndNanos = System.nanoTime();
+                    runningBriefly.decrementAndGet();
+                  });
+    }
     return command;
   }
 
@@ -110,11 +126,14 @@ public final class Sandbox implements AutoCloseable {
     }
     GuardedPaths before = inventory.guarded();
     Layout layout = checkedLayout(grants, before);
-    var newFiles =
-        grants.protectedFiles() ? null : new NewProtectedFiles(inventory, layout, before);
-    Map<Path, Object> secrets = Confined.identitiesOf(layout.hidden());
+    Backend backend = means().backend();
+    var vigil = new Vigil(inventory, layout, before, grants, backend instanceof SpareSandboxes);
+    int itself = grants.lasting() ? 0 : 1;
+    // A server is not ended for the keys that a test run beside it makes.
     return new Confined(
-        means().backend().start(withToolchainHomes(program), layout), newFiles, secrets);
+        backend.start(withToolchainHomes(program), layout),
+        vigil,
+        since -> runningBriefly.get() > itself || lastBriefEndNanos - since > 0);
   }
 
   private boolean isOn() {

@@ -66,12 +66,16 @@ class BubblewrapTest extends SandboxPromises {
   }
 
   @Test
-  void a_secret_under_a_name_that_is_not_utf_8_stops_commands_until_it_is_renamed()
+  void a_secret_under_a_name_that_is_not_utf_8_hides_its_folder_or_stops_commands()
       throws IOException {
     device.output("d=$(printf 'odd\\377'); mkdir $d; echo secret > $d/.env");
 
-    assertThat(device.command("cat odd*/.env").problem().message()).contains("not UTF-8");
-    device.start(SHELL + ", sandbox: off").output("mv odd* plain");
+    assertThat(device.command("cat odd*/.env").problem().message())
+        .contains("odd\\xff/.env", "not UTF-8");
+    device.start(SHELL + ", sandbox: off").output("mkdir below && mv odd* below");
+    assertThat(device.start(SHELL).errors("cat below/odd*/.env || ls below"))
+        .contains("Permission denied");
+    device.start(SHELL + ", sandbox: off").output("mv below/odd* plain");
     assertThat(device.start(SHELL).errors("cat plain/.env")).contains("Permission denied");
   }
 
@@ -198,6 +202,82 @@ class BubblewrapTest extends SandboxPromises {
     device.command("true", "change_protected", true).approved(Risk.Kind.PROTECTED_FILE).text();
     assertThat(device.read(writer, "wait_seconds", 30).get("notes").toString())
         .contains("changed with approval");
+  }
+
+  @Test
+  void the_owners_new_protected_file_stays_and_the_waiting_session_ends() throws IOException {
+    String id = device.session("echo ready; cat", "ready");
+    // Empty input has the node look at the session without waking it.
+    device
+        .call(
+            "interact_with_process",
+            "session_id",
+            id,
+            "input",
+            "",
+            "append_newline",
+            false,
+            "wait_seconds",
+            2)
+        .json();
+    Path draft = CommandDevice.write(device.outside.resolve("draft/tasks.json"), "mine");
+    Path folder = Files.move(draft.getParent(), device.root.resolve(".vscode"));
+
+    assertThat(notesAtEnd(id)).contains("tasks.json was made from outside");
+    assertThat(folder.resolve("tasks.json")).hasContent("mine");
+  }
+
+  @Test
+  void new_repositories_and_worktree_records_are_not_set_aside() {
+    String line =
+        "git init -q --shared a && git -C a -c user.name=A -c user.email=a@example.test commit -qm a --allow-empty"
+            + " && git -C a branch 'fix#1' && git clone -q -b 'fix#1' a b && git clone -q --mirror a c.git"
+            + " && git -C a worktree add -q /tmp/tree";
+
+    assertThat(device.command(line).text()).startsWith("exit 0").doesNotContain("renamed");
+    assertThat(device.root.resolve("a/.git/worktrees/tree/commondir")).exists();
+    assertThat(device.command(script("echo ../../../x > a/.git/commondir")).text())
+        .contains("renamed");
+  }
+
+  @Test
+  void a_session_ends_when_the_owner_replaces_a_protected_file() throws IOException {
+    Path file = CommandDevice.write(device.root.resolve(".envrc"), "old");
+    String id = device.session("echo ready; cat", "ready");
+    Files.move(
+        CommandDevice.write(device.root.resolve("draft"), "new"),
+        file,
+        StandardCopyOption.ATOMIC_MOVE);
+
+    assertThat(notesAtEnd(id)).contains(".envrc was replaced");
+    assertThat(file).hasContent("new");
+  }
+
+  @Test
+  void a_session_ends_for_the_owners_new_secret_but_not_for_a_commands() throws IOException {
+    String id = device.session("echo own > test.pem; echo ready; cat", "ready");
+    device.output("echo other > other.pem");
+    for (String word : List.of("one", "two")) {
+      assertThat(device.type(id, word, word).get("running").asBoolean()).isTrue();
+    }
+    CommandDevice.write(device.root.resolve(".env"), "SERVICE_TOKEN=the owner's secret");
+
+    assertThat(notesAtEnd(id)).contains(".env was made from outside");
+  }
+
+  @Test
+  void it_uses_device_files_but_does_not_own_them() {
+    assertThat(
+            device.output(
+                "for f in /dev/null /dev/zero /dev/full /dev/*random /dev/tty /dev/stdin; do [ -O $f ] && echo $f; done;"
+                    + " echo x > /dev/null && head -c 3 /dev/urandom | wc -c"))
+        .isEqualTo("3");
+  }
+
+  private String notesAtEnd(String session) {
+    var last = device.read(session, "wait_seconds", 30);
+    assertThat(last.get("running").asBoolean()).isFalse();
+    return last.get("notes").toString();
   }
 
   @Test

@@ -52,6 +52,11 @@ public final class PosixSpawn implements AutoCloseable {
     return String.valueOf(2 + handedOver.size());
   }
 
+  /** Names the null device that a program without input reads. */
+  public void useAsEmptyInput(Path device) {
+    stdio.emptyInput = device.toString();
+  }
+
   /** Starts a program that owns its terminal, if it has one. */
   public Child start(Program program, Launcher launcher, Child.Aftermath aftermath)
       throws IOException {

@@ -28,12 +28,13 @@ final class Stdio {
   InputStream output = InputStream.nullInputStream();
   InputStream errors = InputStream.nullInputStream();
   @Nullable String terminal;
+  String emptyInput = "/dev/null";
 
   void open(Program.Streams streams) throws IOException {
     switch (streams) {
       case BATCH, SCRIPT -> {
         childEnds.add(
-            streams == Program.Streams.BATCH ? Descriptor.open("/dev/null", 0) : pipeToChild());
+            streams == Program.Streams.BATCH ? Descriptor.open(emptyInput, 0) : pipeToChild());
         output = pipeFromChild();
         errors = pipeFromChild();
       }
