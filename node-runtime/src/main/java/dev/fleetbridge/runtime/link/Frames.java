@@ -1,5 +1,7 @@
 package dev.fleetbridge.runtime.link;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Frame;
@@ -34,7 +36,14 @@ public final class Frames {
     }
     byte[] bytes = new byte[length];
     data.readFully(bytes);
-    return Frame.parseFrom(bytes);
+    return parse(bytes);
+  }
+
+  /** The frame's byte fields point into the array, which must not change afterwards. */
+  static Frame parse(byte[] bytes) throws IOException {
+    CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
+    in.enableAliasing(true);
+    return Frame.parseFrom(in);
   }
 
   /** Writes the frames at once, so that they share TLS records and system calls. */

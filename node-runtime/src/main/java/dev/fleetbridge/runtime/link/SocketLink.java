@@ -96,7 +96,7 @@ public final class SocketLink implements Link {
       close("frames were piling up");
     }
     if (chunk.getLast()) {
-      Frame whole = Frame.parseFrom(arrivedPart);
+      Frame whole = Frames.parse(arrivedPart.toByteArray());
       arrivedPart = ByteString.EMPTY;
       receiver.accept(whole);
     }
