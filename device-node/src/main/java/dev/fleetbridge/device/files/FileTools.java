@@ -70,6 +70,10 @@ final class FileTools {
     patcher = new Patcher(roots, deletion, policy);
   }
 
+  Trash trash() {
+    return trash;
+  }
+
   Changes changes() {
     return changes;
   }

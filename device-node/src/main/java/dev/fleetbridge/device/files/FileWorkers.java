@@ -6,6 +6,7 @@ import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.files.journal.Changes;
+import dev.fleetbridge.device.files.trash.Trash;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.protocol.tools.files.DeleteFile;
@@ -69,6 +70,10 @@ public final class FileWorkers implements Capability<FileTool> {
   /** The journalled way to change files, for other toolsets that write them. */
   public Changes changes() {
     return tools.changes();
+  }
+
+  public Trash trash() {
+    return tools.trash();
   }
 
   @Override

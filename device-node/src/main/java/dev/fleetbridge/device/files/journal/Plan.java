@@ -268,11 +268,13 @@ public final class Plan implements AutoCloseable {
     contents.add(content);
   }
 
-  void hold(Closeable resource) {
+  /** Keeps something open until the change is over. */
+  public void hold(Closeable resource) {
     held.add(resource);
   }
 
-  void touch(Place place, boolean isFolder) {
+  /** Refuses a place that cannot change, and notes one that is protected. */
+  public void touch(Place place, boolean isFolder) {
     if (!roots.writable(place).isInTrash() && place.isProtected(isFolder)) {
       protectedPaths.add(place.path());
     }

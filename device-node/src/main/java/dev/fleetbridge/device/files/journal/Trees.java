@@ -94,7 +94,7 @@ public final class Trees {
   }
 
   /** Gives a new file the metadata of the one that it stands in for, or refuses. */
-  static void keep(Metadata metadata, Handle copy, Path original) throws DiskException {
+  public static void keep(Metadata metadata, Handle copy, Path original) throws DiskException {
     try {
       copy.adopt(metadata);
     } catch (DiskException e) {

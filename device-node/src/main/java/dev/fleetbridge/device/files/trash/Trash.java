@@ -23,11 +23,13 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.files.EntryType;
 import dev.fleetbridge.protocol.tools.files.ListDeleted;
 import dev.fleetbridge.protocol.tools.files.RestoreDeleted;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.PrivateFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -148,19 +150,47 @@ public final class Trash {
     TrashItem item = find(call.trashId());
     Place original = roots.locateEntry(item.originalPath().toString());
     Place kept = roots.recorded(item.path());
-    Place note = roots.recorded(item.notePath());
+
     return new Intent(
         List.of(original, kept),
         plan -> {
           roots.existing(original.parent());
-          Survey surveyed = plan.survey(kept, original);
-          plan.move(kept, original, surveyed);
-          try (OpenFile file = roots.openFile(note)) {
-            plan.remove(note, FileVersion.of(file, Content.of(file)));
-          }
+          Survey surveyed = takeOut(plan, item, original);
           return new RestoreDeleted.Result(
               original.path().toString(), idOf(item), surveyed.kind().type(), true, plan.id());
         });
+  }
+
+  /** Plans the move of an item to a free place. */
+  public Survey takeOut(Plan plan, TrashItem item, Place to) throws IOException {
+    Place kept = roots.recorded(item.path());
+    Place note = roots.recorded(item.notePath());
+    Survey surveyed = plan.survey(kept, to);
+    plan.move(kept, to, surveyed);
+    try (OpenFile file = roots.openFile(note)) {
+      plan.remove(note, FileVersion.of(file, Content.of(file)));
+    }
+    return surveyed;
+  }
+
+  /** Opens a root's trash, making it first if need be. */
+  public Folder open(Root root) throws IOException {
+    create(root);
+    return roots.open(folderOf(root));
+  }
+
+  /** Turns something that was put together in an open trash into an item from this place. */
+  public TrashItem admit(
+      Folder trash, String name, Place place, EntryType type, int entries, long bytes)
+      throws DiskException {
+    String path = place.root().path().relativize(place.path()).toString();
+    var note = new TrashItem.Note(TrashItem.FORMAT, path, type, entries, bytes, clock.instant());
+    var item = new TrashItem(place.root(), keyOf(Handles.create(device)), note);
+    try (OpenFile file = trash.createFile(item.key() + TrashItem.NOTE_SUFFIX, 0666)) {
+      file.append(ByteBuffer.wrap(Json.bytes(note)));
+    }
+    trash.rename(name, trash, item.key(), false);
+    return item;
   }
 
   /** Removes an item for good. No tool leads here. */
