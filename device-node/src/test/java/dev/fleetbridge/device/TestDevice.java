@@ -15,6 +15,7 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Cancel;
+import dev.fleetbridge.protocol.link.CopyStep;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.runtime.config.ConfigFiles;
@@ -88,6 +89,13 @@ public final class TestDevice implements AutoCloseable {
     return new Pending(tool, arguments);
   }
 
+  /** Prepares one step of the copy that the call with this id opened. */
+  public Pending step(String copyId, CopyStep.Builder step) {
+    Pending pending = call("");
+    pending.call.setCopyStep(step.setCopyId(copyId));
+    return pending;
+  }
+
   @Override
   public void close() {
     node.close();
@@ -149,6 +157,10 @@ public final class TestDevice implements AutoCloseable {
 
     public void cancel() {
       node.receive(Frame.newBuilder().setCancel(Cancel.newBuilder().setId(id())).build());
+    }
+
+    public boolean isAnswered() {
+      return reply.isDone();
     }
 
     public List<String> progress() {

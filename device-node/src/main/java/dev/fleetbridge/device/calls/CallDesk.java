@@ -4,6 +4,7 @@ import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Frame;
@@ -36,6 +37,9 @@ public final class CallDesk {
 
   /** A gateway stops waiting for the slowest of many devices, so a slow read is remembered too. */
   private static final long SLOW_MICROS = 1_000_000;
+
+  private static final Problem SLOW_STEP =
+      new Problem(ErrorCode.BUSY, "The device's disk is slow.", "Try again.");
 
   private final String device;
   private final Profile profile;
@@ -74,7 +78,13 @@ public final class CallDesk {
   /** Takes one frame from the gateway. It does not block. */
   public void receive(Frame frame) {
     switch (frame.getKindCase()) {
-      case CALL -> accept(frame.getCall());
+      case CALL -> {
+        if (frame.getCall().hasCopyStep()) {
+          takeCopyStep(frame.getCall());
+        } else {
+          accept(frame.getCall());
+        }
+      }
       case CANCEL -> {
         // A cancel can overtake a large call, which settling then bars.
         if (ledger.settle(frame.getCancel().getId()) instanceof Ledger.Running(Job job)) {
@@ -96,6 +106,24 @@ public final class CallDesk {
                     ? Optional.of(CallResults.stillRunning(id).toReply(id))
                     : Optional.empty())
         .ifPresent(this::send);
+  }
+
+  /** The call that opened the copy was audited and is in the ledger, so its steps are neither. */
+  private void takeCopyStep(Call call) {
+    var _ =
+        CompletableFuture.completedFuture(call.getCopyStep())
+            .thenCompose(
+                step -> {
+                  if (!step.hasEnd()) {
+                    refuseIfPaused();
+                  }
+                  return capabilities.copySteps().take(call.getCallerId(), step);
+                })
+            .thenApply(piece -> Reply.newBuilder().setId(call.getId()).setPiece(piece).build())
+            .exceptionally(failure -> Failures.problemOf(failure).toReply(call.getId()))
+            .completeOnTimeout(
+                SLOW_STEP.toReply(call.getId()), call.getReplyWithinMillis(), TimeUnit.MILLISECONDS)
+            .thenAccept(this::send);
   }
 
   private void accept(Call call) {

@@ -34,6 +34,10 @@ public final class CallResults implements Capability<GetCallResult> {
     String id = call.callId();
     switch (ledger.find(id)) {
       case Ledger.Running(Job earlier) when earlier.caller().equals(job.caller()) -> {
+        earlier.followedBy(job);
+        if (call.cancel()) {
+          earlier.cancel();
+        }
         long waitMillis = Math.min(call.waitSeconds() * 1000L, job.timeLeft().toMillis());
         var _ =
             earlier

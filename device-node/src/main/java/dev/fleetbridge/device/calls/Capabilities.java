@@ -10,17 +10,25 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.protocol.tools.fleet.CopyFile;
+import dev.fleetbridge.protocol.tools.fleet.SendCopy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The capabilities of one device, and the tools that they offer between them. */
 public final class Capabilities {
+  /** What a gateway asks of the two devices of a copy. */
+  private static final List<ToolSpec> COPY_ENDS =
+      List.of(SendCopy.SPEC, ToolCatalog.of(CopyFile.class));
+
   private final Profile profile;
   private final List<Capability<?>> all = new ArrayList<>();
   private final Map<String, Capability<?>> byTool = new HashMap<>();
+  private @Nullable CopySteps copySteps;
 
   public Capabilities(Profile profile) {
     this.profile = profile;
@@ -32,6 +40,14 @@ public final class Capabilities {
     for (ToolSpec tool : ToolCatalog.all()) {
       if (!tool.onGateway() && profile.permits(tool.effect()) && offers(capability, tool)) {
         byTool.put(tool.name(), capability);
+      }
+    }
+    if (capability instanceof CopySteps steps) {
+      copySteps = steps;
+      for (ToolSpec end : COPY_ENDS) {
+        if (profile.permits(end.effect()) && offers(capability, end)) {
+          byTool.put(end.name(), capability);
+        }
       }
     }
   }
@@ -47,6 +63,7 @@ public final class Capabilities {
   /** The tool of that name, if this device offers it. */
   public ToolSpec offered(String name) {
     return ToolCatalog.find(name)
+        .or(() -> COPY_ENDS.stream().filter(end -> end.name().equals(name)).findFirst())
         .filter(tool -> byTool.containsKey(tool.name()))
         .orElseThrow(
             () ->
@@ -58,6 +75,10 @@ public final class Capabilities {
 
   public List<Risk> risksOf(ToolSpec tool, ToolCall call) throws IOException {
     return risksOf(requireNonNull(byTool.get(tool.name())), call);
+  }
+
+  CopySteps copySteps() {
+    return requireNonNull(copySteps);
   }
 
   void submit(ToolSpec tool, ToolCall call, Job job) {

@@ -21,6 +21,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One admitted call, as its worker sees it. It is answered once; later answers are ignored. */
 public final class Job {
@@ -34,6 +35,7 @@ public final class Job {
   private final Consumer<String> progress;
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
+  private volatile @Nullable Job follower;
 
   Job(Call call, Effect effect, Profile profile, Consumer<String> progress) {
     this.call = call;
@@ -104,6 +106,10 @@ public final class Job {
   public void progress(String message) {
     if (!outcome.isDone()) {
       progress.accept(message);
+      Job waiting = follower;
+      if (waiting != null) {
+        waiting.progress(message);
+      }
     }
   }
 
@@ -152,6 +158,11 @@ public final class Job {
     } catch (Throwable failure) {
       fail(failure);
     }
+  }
+
+  /** Passes its progress on to the latest call that waits for it. */
+  void followedBy(Job waiting) {
+    follower = waiting;
   }
 
   void cancel() {

@@ -16,5 +16,6 @@ import dev.fleetbridge.protocol.tools.Tool;
 public record GetCallResult(
     @Role(Role.Kind.HANDLE) String callId,
     @Doc("How long to wait for it to finish.") @Default("20") @Range(min = 0, max = 45)
-        int waitSeconds)
+        int waitSeconds,
+    @Doc("Ask it to stop.") @Default("false") boolean cancel)
     implements FleetTool {}

@@ -1,0 +1,30 @@
+package dev.fleetbridge.runtime.link;
+
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Problem;
+import java.time.Duration;
+
+/** What the gateway and both devices of a copy agree on. */
+public final class Pieces {
+  /** The file content in one piece. Its listing takes about as much again at most. */
+  public static final int DATA_BYTES = 256 * 1024;
+
+  public static final int MAX_BYTES = 3 * DATA_BYTES;
+
+  /** A piece is fetched only once all that are this far before it have been delivered. */
+  public static final int WINDOW = 8;
+
+  /** How long a gateway keeps trying to move one piece. */
+  public static final Duration RESUME_LIMIT = Duration.ofMinutes(2);
+
+  /** How long a device keeps a copy of which it hears nothing. */
+  public static final Duration IDLE_LIMIT = RESUME_LIMIT.plusMinutes(1);
+
+  public static final Problem CANCELLED =
+      new Problem(
+          ErrorCode.CANCELLED,
+          "The copy was cancelled, and nothing arrived.",
+          "Copy again if it is still wanted.");
+
+  private Pieces() {}
+}
