@@ -9,6 +9,7 @@ import dev.fleetbridge.device.files.FileWorkers;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.processes.ProcessWorkers;
 import dev.fleetbridge.device.search.SearchWorkers;
+import dev.fleetbridge.device.transfer.Transfers;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
@@ -45,8 +46,10 @@ public final class DeviceWiring {
       throws IOException {
     Roots roots = Roots.open(settings);
     Inventory inventory = Inventory.start(guardian, settings, roots);
+    FileWorkers files = FileWorkers.start(guardian, settings, roots);
     return List.of(
-        FileWorkers.start(guardian, settings, roots),
+        files,
+        Transfers.start(guardian, settings, roots, files),
         SearchWorkers.start(guardian, settings, roots, inventory),
         ProcessWorkers.start(guardian, settings, roots, inventory),
         DesktopWorkers.start(guardian, settings));
