@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
 import dev.fleetbridge.cli.nodes.DeviceWiring;
 import dev.fleetbridge.device.DeviceNode;
+import dev.fleetbridge.gateway.copy.Copy;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.Handles;
@@ -14,6 +15,7 @@ import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.link.Link;
 import java.time.Duration;
@@ -45,12 +47,23 @@ final class RealDevice implements Subject, AutoCloseable {
 
   @Override
   public Answer call(Probe probe, String path) {
-    var reply = new CompletableFuture<Reply>();
-    Call call =
+    Call.Builder call =
         Call.newBuilder()
             .setId(Handles.create("gate"))
             .setTool(probe.tool().name())
-            .setArguments(ByteString.copyFrom(Json.bytes(probe.arguments(path))))
+            .setArguments(ByteString.copyFrom(Json.bytes(probe.arguments(path))));
+    CompletableFuture<Reply> reply =
+        probe.tool().bind(probe.arguments(path)) instanceof CopyFile copy
+            ? new Copy(call.getId(), copy.between("gate", "gate"), this::send, this::send)
+                .start(() -> send(call), () -> {})
+            : send(call);
+    return answerOf(reply.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join());
+  }
+
+  private CompletableFuture<Reply> send(Call.Builder unsigned) {
+    var reply = new CompletableFuture<Reply>();
+    Call call =
+        unsigned
             .setCallerId("gate")
             .setCallerName("gate")
             .setProfile(Names.of(Profile.FULL))
@@ -58,7 +71,7 @@ final class RealDevice implements Subject, AutoCloseable {
             .build();
     waiting.put(call.getId(), reply);
     device.receive(Frame.newBuilder().setCall(call).build());
-    return answerOf(reply.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join());
+    return reply;
   }
 
   @Override

@@ -16,10 +16,13 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.protocol.tools.files.ReadFile;
+import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -42,7 +45,9 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     return ToolCatalog.all().stream()
         .filter(tool -> objection(tool).isEmpty())
         .filter(
-            tool -> tool.onGateway() || devices.stream().anyMatch(device -> device.offers(tool)))
+            tool ->
+                (tool.onGateway() && !isCopy(tool))
+                    || devices.stream().anyMatch(device -> device.offers(tool)))
         .toList();
   }
 
@@ -53,6 +58,9 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
   /** Validates a call and picks its device, or refuses. */
   public Action resolve(String name, ObjectNode given) {
     ToolSpec tool = usable(name);
+    if (isCopy(tool)) {
+      return copy(tool, (CopyFile) tool.bind(given));
+    }
     if (tool.onGateway()) {
       return Action.of(caller.token(), tool, tool.bind(given), given, null);
     }
@@ -62,8 +70,24 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     Device device =
         namedIn(named, tool, arguments)
             .map(chosen -> checked(chosen, tool))
-            .orElseGet(() -> byDefault(tool));
+            .orElseGet(() -> byDefault(tool, DEVICE));
     return Action.of(caller.token(), tool, call, arguments, device);
+  }
+
+  /** A copy is a change on its destination, and its source must be one that could be read. */
+  private Action copy(ToolSpec tool, CopyFile given) {
+    Device source = chosen(given.sourceDevice(), ToolCatalog.of(ReadFile.class), "source_device");
+    Device destination = chosen(given.destinationDevice(), tool, "destination_device");
+    CopyFile call = given.between(source.name(), destination.name());
+    return Action.of(caller.token(), tool, call, (ObjectNode) Json.tree(call), destination);
+  }
+
+  private Device chosen(@Nullable String name, ToolSpec tool, String argument) {
+    return name == null ? byDefault(tool, argument) : checked(name, tool);
+  }
+
+  private static boolean isCopy(ToolSpec tool) {
+    return tool.type().equals(CopyFile.class);
   }
 
   /** Validates a call on several devices. Each passes or fails the grant by itself. */
@@ -123,9 +147,11 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
               "This token has been revoked.",
               "Ask the owner for a new one."));
     }
-    if (!caller.grant().scopes().contains(tool.scope())) {
+    Scope needed =
+        isCopy(tool) && !caller.grant().scopes().contains(Scope.READ) ? Scope.READ : tool.scope();
+    if (!caller.grant().scopes().contains(needed)) {
       return forbidden(
-          "%s needs the scope %s, which this token lacks.".formatted(tool.name(), tool.scope()),
+          "%s needs the scope %s, which this token lacks.".formatted(tool.name(), needed),
           "The owner can make a token that has it with `fleetbridge token create --scopes`.");
     }
     if (!caller.toolsets().contains(tool.toolset())) {
@@ -179,7 +205,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     return device;
   }
 
-  private Device byDefault(ToolSpec tool) {
+  private Device byDefault(ToolSpec tool, String argument) {
     Optional<Device> local =
         fleet.device(Device.LOCAL).filter(device -> caller.reaches(device) && device.offers(tool));
     if (local.isPresent()) {
@@ -192,7 +218,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     if (able.size() > 1) {
       throw new Refusal(
           ErrorCode.DEVICE_REQUIRED,
-          "Several devices offer " + tool.name() + ", so `device` must name one.",
+          "Several devices offer " + tool.name() + ", so `" + argument + "` must name one.",
           choices(able));
     }
     return able.getFirst();

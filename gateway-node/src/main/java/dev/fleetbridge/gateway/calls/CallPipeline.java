@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approvals;
+import dev.fleetbridge.gateway.copy.Copier;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
@@ -16,6 +17,7 @@ import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.tools.Replies;
+import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.audit.AuditLog;
@@ -42,6 +44,7 @@ public final class CallPipeline {
   private final Dispatch dispatch;
   private final ApprovalDesk approvals;
   private final GatewayTools gatewayTools;
+  private final Copier copier;
   private final AuditLog audit;
   private final Shares shares = new Shares();
   private final CallMetrics metrics = new CallMetrics();
@@ -52,6 +55,7 @@ public final class CallPipeline {
     this.dispatch = dispatch;
     this.approvals = new ApprovalDesk(approvals, dispatch, audit, storeWork);
     this.gatewayTools = new GatewayTools(dispatch.router().presence(), this.approvals, metrics);
+    this.copier = new Copier(directory, dispatch);
     this.audit = audit;
   }
 
@@ -256,6 +260,11 @@ public final class CallPipeline {
                 ErrorCode.CANCELLED,
                 "The call was cancelled before it was sent.",
                 "Call again if it is still wanted."));
+      }
+      if (attempt.action().call() instanceof CopyFile) {
+        OpenCall copy = copier.start(caller, attempt, approvedRisks);
+        var _ = cancelled.thenRun(copy.cancel());
+        return copy.reply();
       }
       CompletableFuture<Reply> reply = dispatch.send(attempt, approvedRisks);
       var _ = cancelled.thenRun(() -> dispatch.router().cancel(device.name(), attempt.id()));

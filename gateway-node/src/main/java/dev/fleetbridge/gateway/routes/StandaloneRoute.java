@@ -59,7 +59,9 @@ public final class StandaloneRoute implements Endpoint {
         ToolCatalog.all().stream()
             .filter(
                 tool ->
-                    toolsets.contains(tool.toolset()) && offer.getToolsList().contains(tool.name()))
+                    toolsets.contains(tool.toolset())
+                        && !tool.onGateway()
+                        && offer.getToolsList().contains(tool.name()))
             .toList();
   }
 
