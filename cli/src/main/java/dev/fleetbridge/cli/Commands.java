@@ -2,6 +2,7 @@ package dev.fleetbridge.cli;
 
 import dev.fleetbridge.cli.cache.CacheCommand;
 import dev.fleetbridge.cli.client.CallCommand;
+import dev.fleetbridge.cli.client.CpCommand;
 import dev.fleetbridge.cli.client.DrillCommand;
 import dev.fleetbridge.cli.client.StdioCommand;
 import dev.fleetbridge.cli.gate.GateCommand;
@@ -76,6 +77,7 @@ final class Commands {
     commands.put("approve", ApproveCommand.class);
     commands.put("deny", DenyCommand.class);
     commands.put("call", CallCommand.class);
+    commands.put("cp", CpCommand.class);
     commands.put("drill", DrillCommand.class);
     commands.put("stdio", StdioCommand.class);
     commands.put("cache", CacheCommand.class);
