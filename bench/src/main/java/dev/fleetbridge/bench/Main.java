@@ -3,6 +3,7 @@ package dev.fleetbridge.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.bench.groups.Commands;
+import dev.fleetbridge.bench.groups.Copies;
 import dev.fleetbridge.bench.groups.FileWork;
 import dev.fleetbridge.bench.groups.Footprint;
 import dev.fleetbridge.bench.groups.Group;
@@ -43,6 +44,7 @@ public final class Main implements Callable<Integer> {
           new Searches(true),
           new Footprint(),
           new Overload(),
+          new Copies(),
           new Sweep());
 
   @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all.")

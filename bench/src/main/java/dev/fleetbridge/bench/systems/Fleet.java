@@ -53,8 +53,13 @@ public final class Fleet {
 
   /** Enrols the device {@link #REMOTE}, a process of its own with a home of its own. */
   public Program enrol(Map<String, String> variables, Object... flags) throws Exception {
-    String invite = run(List.of("invite", REMOTE)).text().strip();
-    Program device = lab.serve(launch(REMOTE, variables, join(List.of("join", invite), flags)));
+    return enrolAs(REMOTE, variables, flags);
+  }
+
+  public Program enrolAs(String name, Map<String, String> variables, Object... flags)
+      throws Exception {
+    String invite = run(List.of("invite", name)).text().strip();
+    Program device = lab.serve(launch(name, variables, join(List.of("join", invite), flags)));
     device.await("the device", () -> Files.readString(device.log()).contains("Connected to"));
     return device;
   }

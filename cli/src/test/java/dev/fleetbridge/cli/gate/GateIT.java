@@ -18,6 +18,8 @@ class GateIT {
               "PASS",
               "move_file destination",
               "apply_patch diff",
+              "copy_file source",
+              "copy_file destination",
               "search_code path",
               "run_command cwd");
     }
