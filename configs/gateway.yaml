@@ -54,3 +54,18 @@ audit:
   # keep_files: 10
   ## No record is deleted sooner than this. Calls are refused if that takes ten times keep_files.
   # keep_hours: 24
+
+# cluster:
+  ## This gateway's name in the cluster. The device that it hosts takes the same name.
+  # name:
+  ## The address that the other gateways dial.
+  # host: "127.0.0.1"
+  ## The cluster port.
+  # port: 8793
+  ## The address to listen on. Unset: `host` if it is loopback or an IP address of this machine,
+  ## else all.
+  # bind:
+  ## The shared database, as postgresql://USER@HOST:PORT/DATABASE, with no password.
+  # database: ""
+  ## On stopping, how long /healthz fails before the MCP port closes.
+  # drain_seconds: 5

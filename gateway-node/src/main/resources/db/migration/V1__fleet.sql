@@ -27,8 +27,24 @@ CREATE TABLE devices (
   offer       TEXT NOT NULL,
   enrolled_at BIGINT NOT NULL,
   last_seen   BIGINT,
-  revoked_at  BIGINT
+  revoked_at  BIGINT,
+  -- The revision that last changed this row or its labels.
+  revision    BIGINT NOT NULL DEFAULT 0
 );
+
+CREATE INDEX devices_by_revision ON devices (revision);
+
+-- Empty for a single gateway. Addresses are host:port.
+CREATE TABLE gateways (
+  name            TEXT PRIMARY KEY,
+  cluster_address TEXT NOT NULL UNIQUE,
+  device_address  TEXT NOT NULL,
+  seen_at         BIGINT
+);
+
+-- Running members raise `beats`. A gateway that starts the cluster anew raises `generation`.
+CREATE TABLE pulse (generation BIGINT NOT NULL, beats BIGINT NOT NULL);
+INSERT INTO pulse (generation, beats) VALUES (0, 0);
 
 CREATE TABLE labels (
   device TEXT NOT NULL,

@@ -6,6 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.calls.CallPipeline;
 import dev.fleetbridge.gateway.calls.Dispatch;
+import dev.fleetbridge.gateway.cluster.ClusterConfig;
+import dev.fleetbridge.gateway.cluster.ClusterMember;
+import dev.fleetbridge.gateway.cluster.ClusterOfOne;
+import dev.fleetbridge.gateway.cluster.Node;
 import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.enrollment.Certificates;
 import dev.fleetbridge.gateway.enrollment.DeviceTls;
@@ -14,18 +18,20 @@ import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.links.DeviceLinks;
 import dev.fleetbridge.gateway.links.DevicePort;
 import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.links.Sightings;
 import dev.fleetbridge.gateway.mcp.McpServer;
 import dev.fleetbridge.gateway.owner.ControlPort;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
 import dev.fleetbridge.gateway.owner.Standing;
 import dev.fleetbridge.gateway.routes.Routes;
-import dev.fleetbridge.gateway.sharding.ClusterOfOne;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
@@ -34,7 +40,6 @@ import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.control.ControlAddress;
 import dev.fleetbridge.runtime.link.LocalDevice;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -44,11 +49,14 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,10 +64,11 @@ import org.slf4j.LoggerFactory;
 public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final Duration CLUSTER_LIMIT = Duration.ofSeconds(60);
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(5);
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private final Map<String, String> addresses = new LinkedHashMap<>();
+  private final CompletableFuture<Problem> expelled = new CompletableFuture<>();
+  private final AtomicBoolean stopping = new AtomicBoolean();
 
   private Gateway() {}
 
@@ -98,16 +107,18 @@ public final class Gateway implements AutoCloseable {
     ControlAddress.withdraw(home);
     int mcpPort = claimMcpPort(config.serve());
     ServerSocket deviceSocket = keep(bindDevicePort(config.devices()));
+    String deviceAddress = Listeners.address(config.devices().host(), deviceSocket.getLocalPort());
     AuditLog audit = keep(config.openAudit(home));
-    CompletableFuture<DeviceRouter> cluster =
-        CompletableFuture.supplyAsync(
-            Gateway::startCluster, task -> Pools.daemons("cluster-start").newThread(task).start());
-    Store store = keep(Store.open(home));
+    CompletableFuture<Node> startingNode = startNode(home, config.cluster());
+    Store store = keep(config.openStore(home));
 
     Optional<LocalDevice> local = starting.map(CompletableFuture::join);
+    Optional<Offer> offer = local.map(device -> device.hello().getOffer());
+    // The device that a member of a cluster hosts is in the store, where the others see it.
     var directory =
         new Directory(
-            store, local.map(device -> Device.local(device.hello().getOffer())).stream().toList());
+            store,
+            offer.filter(_ -> config.cluster() == null).map(Device::local).stream().toList());
     Authorities authorities = Authorities.open(home, store, directory, InstantSource.system());
     var certificates =
         new Certificates(
@@ -116,12 +127,15 @@ public final class Gateway implements AutoCloseable {
             InstantSource.system());
     var deviceTls = new DeviceTls(authorities);
     var approvals = new Approvals(store, InstantSource.system());
-    keep(Housekeeping.start(directory, approvals));
+    var devices = new Devices(store);
+    var sightings = keep(new Sightings(devices));
+    keep(Housekeeping.start(directory, approvals, sightings));
 
-    DeviceRouter router = cluster.join();
-    ActorSystem<?> system = router.system();
-    keep(() -> stop(system));
-    local.ifPresent(device -> router.host(Device.LOCAL, device));
+    Node node = keep(startingNode.join());
+    var _ = node.expelled().thenAccept(expelled::complete);
+    node.join(store, deviceAddress, offer);
+    DeviceRouter router = keep(node.router());
+    local.ifPresent(device -> router.connections().host(config.hostedDevice(), device));
     var dispatch =
         new Dispatch(router, config.profile(), Duration.ofSeconds(config.calls().replySeconds()));
     var routes =
@@ -129,27 +143,19 @@ public final class Gateway implements AutoCloseable {
             directory,
             new CallPipeline(directory, dispatch, approvals, audit),
             audit,
-            config.filesRoute().device());
-    router.probe(Device.LOCAL).orTimeout(CLUSTER_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+            config.filesDevice());
+    router.probe().orTimeout(CLUSTER_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
 
-    var devices = new Devices(store);
-    var links = new DeviceLinks(directory, devices, router, certificates, audit);
+    var links =
+        new DeviceLinks(directory, devices, sightings, router.connections(), certificates, audit);
     directory.watch(links::closeRevoked);
-    keep(
-        DevicePort.serve(
-            deviceSocket,
-            deviceTls,
-            new Enrollment(certificates, devices, directory, audit, InstantSource.system()),
-            links,
-            audit));
+    var enrollment =
+        new Enrollment(certificates, devices, directory, audit, InstantSource.system());
+    DevicePort.serve(deviceSocket, deviceTls, enrollment, links, audit);
 
     var mcp = new McpServer();
-    String url =
-        HttpListener.scheme(config.serve()) + "://" + HttpListener.hostInUrl(config.serve());
-    Integer filesPort = config.filesRoute().port();
-    addresses.put("MCP", url + ":" + mcpPort + "/mcp");
-    addresses.put("files route", url + ":" + requireNonNullElse(filesPort, mcpPort) + "/mcp/files");
-    addresses.put("devices dial", config.devices().host() + ":" + deviceSocket.getLocalPort());
+    node.share(mcp);
+    describe(config, mcpPort, deviceAddress);
     var standing =
         new Standing(
             mcpUrl(),
@@ -157,28 +163,60 @@ public final class Gateway implements AutoCloseable {
             deviceSocket.getLocalPort(),
             Duration.ofSeconds(config.devices().inviteSeconds()),
             router.presence());
-    keep(
-        ControlPort.open(
-            home,
-            new OwnerDesk(store, directory, authorities, audit, standing, InstantSource.system()),
-            routes,
-            mcp));
+    var desk =
+        new OwnerDesk(store, directory, authorities, audit, standing, InstantSource.system());
+    keep(ControlPort.open(home, desk, routes, mcp));
 
     beforeServing.run();
     // Last, so that everything else is ready once /healthz answers.
-    var paths =
-        new HashMap<>(Map.of("/mcp", Grant.Route.COMPUTER, "/mcp/files", Grant.Route.FILES));
-    if (filesPort != null) {
-      HttpListener.bind(
-          system,
-          config.serve(),
-          filesPort,
-          mcp,
-          routes,
-          Map.of("/mcp/files", paths.remove("/mcp/files")));
+    List<HttpListener> listeners = listen(node.system(), config, mcpPort, mcp, routes);
+    ClusterConfig cluster = config.cluster();
+    if (cluster != null) {
+      keep(
+          new Drain(
+              node,
+              deviceSocket,
+              links,
+              listeners,
+              Duration.ofSeconds(cluster.drainSeconds()),
+              dispatch.replyWithin()));
     }
-    HttpListener.bind(system, config.serve(), mcpPort, mcp, routes, paths);
     audit.note(AuditRecord.event("gateway_started", null, "version " + Version.CURRENT));
+  }
+
+  private List<HttpListener> listen(
+      ActorSystem<?> system, GatewayConfig config, int mcpPort, McpServer mcp, Routes routes) {
+    var pathsByPort = new LinkedHashMap<Integer, Map<String, Grant.Route>>();
+    pathsByPort
+        .computeIfAbsent(
+            requireNonNullElse(config.filesRoute().port(), mcpPort), _ -> new HashMap<>())
+        .put("/mcp/files", Grant.Route.FILES);
+    pathsByPort.computeIfAbsent(mcpPort, _ -> new HashMap<>()).put("/mcp", Grant.Route.COMPUTER);
+    return pathsByPort.entrySet().stream()
+        .map(
+            port ->
+                HttpListener.bind(
+                    system,
+                    config.serve(),
+                    port.getKey(),
+                    mcp,
+                    routes,
+                    port.getValue(),
+                    stopping::get))
+        .toList();
+  }
+
+  private void describe(GatewayConfig config, int mcpPort, String deviceAddress) {
+    String url =
+        HttpListener.scheme(config.serve()) + "://" + HttpListener.hostInUrl(config.serve());
+    addresses.put("MCP", url + ":" + mcpPort + "/mcp");
+    addresses.put(
+        "files route",
+        url + ":" + requireNonNullElse(config.filesRoute().port(), mcpPort) + "/mcp/files");
+    addresses.put("devices dial", deviceAddress);
+    if (config.cluster() != null) {
+      addresses.put("gateways dial", config.cluster().address());
+    }
   }
 
   public String mcpUrl() {
@@ -190,6 +228,11 @@ public final class Gateway implements AutoCloseable {
     return Collections.unmodifiableMap(addresses);
   }
 
+  /** Returns only if the gateway loses its place in a cluster, and then says why. */
+  public Problem awaitExpulsion() {
+    return expelled.join();
+  }
+
   /** Finds a busy port before the slow part of start-up, and turns port 0 into a real one. */
   private static int claimMcpPort(GatewayConfig.Serve serve) throws IOException {
     try (ServerSocket trial =
@@ -199,24 +242,26 @@ public final class Gateway implements AutoCloseable {
   }
 
   private static ServerSocket bindDevicePort(GatewayConfig.Devices devices) throws IOException {
-    InetAddress address =
-        devices.bind() == null
-            ? Listeners.reachableAs(devices.host())
-            : Listeners.resolve(devices.bind(), "devices.bind");
-    return Listeners.bind(address, devices.port(), "--device-port");
+    return Listeners.bind(
+        Listeners.toBind(devices.host(), devices.bind(), "devices.bind"),
+        devices.port(),
+        "--device-port");
   }
 
-  private static DeviceRouter startCluster() {
-    return new DeviceRouter(ClusterOfOne.start());
-  }
-
-  private static void stop(ActorSystem<?> system) {
-    system.terminate();
-    system
-        .getWhenTerminated()
-        .toCompletableFuture()
-        .orTimeout(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS)
-        .join();
+  private static CompletableFuture<Node> startNode(Home home, @Nullable ClusterConfig cluster) {
+    var node = new CompletableFuture<Node>();
+    Pools.daemons("cluster-start")
+        .newThread(
+            () -> {
+              try {
+                node.complete(
+                    cluster == null ? ClusterOfOne.start() : ClusterMember.start(home, cluster));
+              } catch (Throwable failure) {
+                node.completeExceptionally(failure);
+              }
+            })
+        .start();
+    return node;
   }
 
   private <T extends AutoCloseable> T keep(T part) {
@@ -226,6 +271,7 @@ public final class Gateway implements AutoCloseable {
 
   @Override
   public void close() {
+    stopping.set(true);
     while (!opened.isEmpty()) {
       try {
         opened.pop().close();

@@ -1,12 +1,21 @@
 package dev.fleetbridge.gateway;
 
+import dev.fleetbridge.gateway.cluster.ClusterConfig;
+import dev.fleetbridge.gateway.cluster.ClusterKeys;
+import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.store.Device;
+import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.AuditPolicy;
 import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.config.Home;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +29,32 @@ public record GatewayConfig(
     @Default("{}") Devices devices,
     @Default("{}") Calls calls,
     @Default("{}") FilesRoute filesRoute,
-    @Default("{}") AuditPolicy audit) {
+    @Default("{}") AuditPolicy audit,
+    @Nullable ClusterConfig cluster) {
+
+  public static final String TITLE = "Where the gateway listens, and its limits.";
+
+  public Store openStore(Home home) throws IOException {
+    if (cluster != null) {
+      return ClusterKeys.load(home).openStore(cluster);
+    }
+    if (Files.exists(home.clusterKeys()) && Files.notExists(home.database())) {
+      throw new Refusal(
+          ErrorCode.INVALID_CONFIG,
+          "This gateway belongs to a cluster, and its gateway.yaml has no `cluster` section.",
+          "Put the section back. Several gateways cannot share SQLite.");
+    }
+    return Store.open(home);
+  }
+
+  /** The name of the device in the gateway's own process. */
+  public String hostedDevice() {
+    return cluster == null ? Device.LOCAL : cluster.name();
+  }
+
+  public String filesDevice() {
+    return filesRoute.device().equals(Device.LOCAL) ? hostedDevice() : filesRoute.device();
+  }
 
   public AuditLog openAudit(Home home) {
     return new AuditLog(
@@ -68,12 +102,7 @@ public record GatewayConfig(
           @Range(min = 1)
           int certificateSeconds) {
     public Devices {
-      if (!host.matches("[\\w.-]+|\\[?[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}]?")
-          || host.equals("0.0.0.0")
-          || host.equals("::")) {
-        throw new IllegalArgumentException(
-            "host must be a name or IP address that devices can dial, with no scheme or port.");
-      }
+      Listeners.requireDiallable(host, "devices");
     }
   }
 

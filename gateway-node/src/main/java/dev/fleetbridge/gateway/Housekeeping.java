@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway;
 
 import dev.fleetbridge.gateway.approvals.Approvals;
+import dev.fleetbridge.gateway.links.Sightings;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
@@ -12,15 +13,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the directory fresh, and deletes expired approvals. */
+/** Keeps the directory fresh, notes when devices were seen, and deletes expired approvals. */
 record Housekeeping(ScheduledExecutorService timer) implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
   private static final Duration PURGE = Duration.ofMinutes(1);
 
-  static Housekeeping start(Directory directory, Approvals approvals) {
+  /** A write that waits must not hold up the poll. */
+  private static final int THREADS = 2;
+
+  static Housekeeping start(Directory directory, Approvals approvals, Sightings sightings) {
     var housekeeping =
-        new Housekeeping(Executors.newSingleThreadScheduledExecutor(Pools.daemons("housekeeping")));
-    housekeeping.every(Directory.POLL, directory::confirmed);
+        new Housekeeping(Executors.newScheduledThreadPool(THREADS, Pools.daemons("housekeeping")));
+    housekeeping.every(Directory.POLL, directory::poll);
+    housekeeping.every(Sightings.FLUSH, sightings::flush);
     housekeeping.every(PURGE, approvals::purgeExpired);
     return housekeeping;
   }
@@ -31,7 +36,9 @@ record Housekeeping(ScheduledExecutorService timer) implements AutoCloseable {
         () -> {
           try {
             chore.run();
-            failing.set(false);
+            if (failing.getAndSet(false)) {
+              LOG.info("The database can be used again.");
+            }
           } catch (RuntimeException e) {
             if (!failing.getAndSet(true)) {
               LOG.error("{}", Failures.problemOf(e).render());
@@ -45,6 +52,6 @@ record Housekeeping(ScheduledExecutorService timer) implements AutoCloseable {
 
   @Override
   public void close() {
-    timer.close();
+    timer.shutdown();
   }
 }

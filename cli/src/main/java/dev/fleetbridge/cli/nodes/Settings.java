@@ -18,7 +18,6 @@ import java.util.function.Consumer;
 public record Settings<T>(T value, Path file, ObjectNode keys, boolean isFirstRun, String title) {
   public static final String DEVICE_TITLE =
       "What this device allows. A gateway can narrow it and never widen it.";
-  public static final String GATEWAY_TITLE = "Where the gateway listens, and its limits.";
 
   static <T> Settings<T> load(Path file, Class<T> type, String title, Consumer<ObjectNode> flags) {
     ObjectNode keys = ConfigFiles.parse(file);

@@ -5,7 +5,6 @@ import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.gateway.Gateway;
 import dev.fleetbridge.gateway.GatewayConfig;
-import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -59,7 +58,7 @@ public final class UpCommand implements Callable<Integer> {
     Home home = Home.fromEnvironment();
     var config =
         Settings.load(
-            home.gatewayConfig(), GatewayConfig.class, Settings.GATEWAY_TITLE, this::applyFlags);
+            home.gatewayConfig(), GatewayConfig.class, GatewayConfig.TITLE, this::applyFlags);
     Optional<Settings<DevicePolicy>> policy =
         config.value().local() ? Optional.of(flags.settings(home)) : Optional.empty();
     if (policy.isEmpty() && !flags.isEmpty()) {
@@ -75,7 +74,8 @@ public final class UpCommand implements Callable<Integer> {
       parts.addFirst(NodeLock.acquire(home, "device"));
     }
     Optional<CompletableFuture<DeviceNode>> local =
-        policy.map(settings -> startLocal(settings.value(), home, parts));
+        policy.map(
+            settings -> startLocal(config.value().hostedDevice(), settings.value(), home, parts));
     Gateway gateway =
         Gateway.start(
             home,
@@ -90,17 +90,18 @@ public final class UpCommand implements Callable<Integer> {
     parts.addFirst(gateway);
     local.ifPresent(
         device ->
-            Terminal.guide(Foreground.policyOf(device.join(), Device.LOCAL, policy.orElseThrow())));
+            Terminal.guide(
+                Foreground.policyOf(
+                    device.join(), config.value().hostedDevice(), policy.orElseThrow())));
     announce(gateway, config);
-    Thread.currentThread().join();
-    return 0;
+    throw new Refusal(gateway.awaitExpulsion());
   }
 
   private static CompletableFuture<DeviceNode> startLocal(
-      DevicePolicy policy, Home home, List<AutoCloseable> parts) {
+      String name, DevicePolicy policy, Home home, List<AutoCloseable> parts) {
     return CompletableFuture.supplyAsync(
         () -> {
-          DeviceNode device = DeviceWiring.start(Device.LOCAL, policy, home);
+          DeviceNode device = DeviceWiring.start(name, policy, home);
           parts.addFirst(device);
           return device;
         },

@@ -64,7 +64,8 @@ public record Approvals(Store store, InstantSource clock) {
               id,
               caller.id(),
               caller.name(),
-              reason,
+              // PostgreSQL cannot store a NUL in text.
+              reason.replace('\0', '\uFFFD'),
               clock.millis(),
               clock.millis() + LIFETIME.toMillis());
           insert(database, id, items);
@@ -117,6 +118,10 @@ public record Approvals(Store store, InstantSource clock) {
     return store.read(
         database -> {
           for (Match match : matches(database, fingerprint)) {
+            if (match.state() == Approval.State.DENIED) {
+              // Matches come newest first, and a denial beats whatever was approved before it.
+              break;
+            }
             boolean granted =
                 switch (match.state()) {
                   case PENDING, DENIED -> false;

@@ -27,7 +27,7 @@ public record FleetKey(String key) {
 
   /** The key is made only for a new fleet. Any other key would open nothing. */
   static FleetKey of(Home home, boolean isNewFleet) throws IOException {
-    Path file = home.keys().resolve("fleet.json");
+    Path file = fileOf(home);
     if (Files.notExists(file)) {
       if (!isNewFleet) {
         throw wrongKey();
@@ -35,6 +35,10 @@ public record FleetKey(String key) {
       StoredJson.write(file, new FleetKey(Secrets.hex(KEY_BYTES)));
     }
     return StoredJson.read(file, FleetKey.class);
+  }
+
+  public static Path fileOf(Home home) {
+    return home.keys().resolve("fleet.json");
   }
 
   String seal(String text) throws GeneralSecurityException {

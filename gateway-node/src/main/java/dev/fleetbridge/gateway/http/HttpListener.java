@@ -10,18 +10,26 @@ import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.http.javadsl.ConnectionContext;
 import org.apache.pekko.http.javadsl.Http;
+import org.apache.pekko.http.javadsl.ServerBinding;
 import org.apache.pekko.http.javadsl.ServerBuilder;
 import org.apache.pekko.http.javadsl.model.AttributeKeys;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 
-/** Binds an MCP port, which then lasts as long as the actor system. */
+/** An MCP port, which lasts as long as the actor system unless it is finished first. */
 public final class HttpListener {
-  private HttpListener() {}
+  private final ServerBinding binding;
+
+  private HttpListener(ServerBinding binding) {
+    this.binding = binding;
+  }
 
   /** Refuses a config that would send tokens and files over a network in the clear. */
   public static InetAddress addressOf(GatewayConfig.Serve config) {
@@ -35,28 +43,37 @@ public final class HttpListener {
     return address;
   }
 
-  public static void bind(
+  /** /healthz fails once the gateway is stopping. */
+  public static HttpListener bind(
       ActorSystem<?> system,
       GatewayConfig.Serve config,
       int port,
       McpServer server,
       Routes routes,
-      Map<String, Grant.Route> paths) {
+      Map<String, Grant.Route> paths,
+      BooleanSupplier stopping) {
     InetAddress address = addressOf(config);
     ServerBuilder builder = Http.get(system).newServerAt(address.getHostAddress(), port);
     if (config.tls() != null) {
       builder =
           builder.enableHttps(ConnectionContext.httpsServer(PemFiles.serverTls(config.tls())));
     }
-    var handler = new McpHandler(system, server, routes, paths, new SiteGuard(config, port));
+    var handler =
+        new McpHandler(system, server, routes, paths, new SiteGuard(config, port), stopping);
     try {
-      builder
-          .bind((HttpRequest request) -> handler.handle(request, peerOf(request)))
-          .toCompletableFuture()
-          .join();
+      return new HttpListener(
+          builder
+              .bind((HttpRequest request) -> handler.handle(request, peerOf(request)))
+              .toCompletableFuture()
+              .join());
     } catch (CompletionException e) {
       throw Listeners.cannotListen(address, port, "--port", requireNonNullElse(e.getCause(), e));
     }
+  }
+
+  /** Takes no more requests, and lets those under way finish within the limit. */
+  public CompletableFuture<?> finish(Duration limit) {
+    return binding.terminate(limit).toCompletableFuture();
   }
 
   private static String peerOf(HttpRequest request) {
@@ -69,15 +86,10 @@ public final class HttpListener {
 
   /** The host by which a client on this machine reaches the port. */
   public static String hostInUrl(GatewayConfig.Serve config) {
-    return addressOf(config).isAnyLocalAddress() ? "localhost" : inUrl(config.host());
+    return addressOf(config).isAnyLocalAddress() ? "localhost" : Listeners.inUrl(config.host());
   }
 
   public static String scheme(GatewayConfig.Serve config) {
     return config.tls() == null ? "http" : "https";
-  }
-
-  /** An IPv6 address stands in brackets. */
-  static String inUrl(String host) {
-    return host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
   }
 }

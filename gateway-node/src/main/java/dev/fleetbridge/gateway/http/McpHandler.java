@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.http.javadsl.model.HttpMethods;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
@@ -38,13 +39,16 @@ final class McpHandler {
   private final Map<String, Grant.Route> paths;
   private final SiteGuard guard;
   private final Bodies bodies;
+  private final BooleanSupplier stopping;
 
   McpHandler(
       ActorSystem<?> system,
       McpServer server,
       Routes routes,
       Map<String, Grant.Route> paths,
-      SiteGuard guard) {
+      SiteGuard guard,
+      BooleanSupplier stopping) {
+    this.stopping = stopping;
     this.system = system;
     this.server = server;
     this.routes = routes;
@@ -109,6 +113,10 @@ final class McpHandler {
   }
 
   private HttpResponse health() {
+    if (stopping.getAsBoolean()) {
+      return Responses.refusal(
+          503, ErrorCode.GATEWAY_UNREACHABLE, "This gateway is stopping.", "Use another.");
+    }
     routes.directory().current();
     return HttpResponse.create().withEntity("ok\n");
   }

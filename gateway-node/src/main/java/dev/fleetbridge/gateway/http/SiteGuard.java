@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.http;
 
 import dev.fleetbridge.gateway.GatewayConfig;
+import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
@@ -22,7 +23,7 @@ final class SiteGuard {
   private final Set<String> origins = new HashSet<>();
 
   SiteGuard(GatewayConfig.Serve config, int port) {
-    hosts.add(lowerCase(HttpListener.inUrl(config.host())));
+    hosts.add(lowerCase(Listeners.inUrl(config.host())));
     config
         .allowedHosts()
         .forEach(host -> hosts.add(lowerCase(host).replaceFirst("(?<=[^:]):\\d+$", "")));
@@ -33,7 +34,7 @@ final class SiteGuard {
   }
 
   void check(String host, String origin) {
-    if (!hosts.contains(lowerCase(HttpListener.inUrl(host)))) {
+    if (!hosts.contains(lowerCase(Listeners.inUrl(host)))) {
       throw new Refusal(
           ErrorCode.FORBIDDEN,
           "This gateway does not answer to the host " + Names.quote(host) + ".",

@@ -2,7 +2,7 @@ package dev.fleetbridge.gateway.links;
 
 import dev.fleetbridge.gateway.enrollment.Certificates;
 import dev.fleetbridge.gateway.sharding.Connection;
-import dev.fleetbridge.gateway.sharding.DeviceRouter;
+import dev.fleetbridge.gateway.sharding.Connections;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
@@ -13,6 +13,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Directions;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Hello;
+import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.link.Frames;
@@ -22,7 +23,7 @@ import dev.fleetbridge.runtime.link.Wire;
 import dev.fleetbridge.runtime.tls.Keys;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
-import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -39,22 +40,25 @@ public final class DeviceLinks {
 
   private final Directory directory;
   private final Devices devices;
-  private final DeviceRouter router;
+  private final Sightings sightings;
+  private final Connections connections;
   private final Certificates certificates;
   private final AuditLog audit;
   private final Map<Connection, Device> live = new ConcurrentHashMap<>();
-  private volatile boolean closing;
+  private volatile boolean moving;
 
   public DeviceLinks(
       Directory directory,
       Devices devices,
-      DeviceRouter router,
+      Sightings sightings,
+      Connections connections,
       Certificates certificates,
       AuditLog audit) {
     this.certificates = certificates;
     this.directory = directory;
     this.devices = devices;
-    this.router = router;
+    this.sightings = sightings;
+    this.connections = connections;
     this.audit = audit;
   }
 
@@ -76,39 +80,59 @@ public final class DeviceLinks {
     }
     String name = device.name();
     var link = new SocketLink(wire, SocketLink.SILENCE_LIMIT);
-    var connection = new Connection(link, hello.getBootId());
+    Connection connection = connections.attach(name, link, hello.getBootId());
     live.put(connection, device);
     try {
       // It may have been revoked since it was admitted, and before it was listed as live.
-      closeIfRevoked(connection, device, directory.current());
-      router.attach(name, connection);
+      closeIfRevoked(connection, device, directory.lastKnown());
+      if (moving) {
+        connections.move(connection);
+      }
       note("device_connected", name, "from " + peer);
+      var directions = new Directing(link, holder, directory);
       String reason =
           link.run(
               frame -> {
                 if (frame.hasHealth()) {
-                  direct(link, holder);
+                  directions.update();
+                  recordOfferOnceAdmitted(connection, device, hello.getOffer());
                 }
-                router.received(name, connection, frame);
+                connections.received(connection, frame);
               },
               Thread.ofVirtual().factory());
       note("device_disconnected", name, reason);
     } finally {
       live.remove(connection);
-      router.detach(name, connection);
+      connections.detach(connection);
+      sightings.note(device);
     }
-    recordSeen(device);
   }
 
-  private static void direct(Link link, Certificates.Holder holder) {
-    holder
-        .renewIfDue()
-        .ifPresent(
-            renewal ->
-                link.send(
-                    Frame.newBuilder()
-                        .setDirections(Directions.newBuilder().setRenewal(renewal))
-                        .build()));
+  /** What one device has been told. It is used by the thread that reads its link. */
+  private static final class Directing {
+    private final Link link;
+    private final Certificates.Holder holder;
+    private final Directory directory;
+    private List<String> gateways = List.of();
+
+    Directing(Link link, Certificates.Holder holder, Directory directory) {
+      this.link = link;
+      this.holder = holder;
+      this.directory = directory;
+    }
+
+    void update() {
+      var news = Directions.newBuilder();
+      holder.renewIfDue().ifPresent(news::setRenewal);
+      List<String> latest = directory.lastKnown().gateways();
+      if (!latest.equals(gateways)) {
+        gateways = latest;
+        news.addAllGateways(latest);
+      }
+      if (news.hasRenewal() || news.getGatewaysCount() > 0) {
+        link.send(Frame.newBuilder().setDirections(news).build());
+      }
+    }
   }
 
   private Device admit(String keyPin, Hello hello) {
@@ -122,11 +146,33 @@ public final class DeviceLinks {
     }
     Device device =
         directory.confirmed().deviceWithKey(keyPin).orElseThrow(() -> new Refusal(REVOKED));
-    if (!device.offer().equals(hello.getOffer())) {
-      devices.recordOffer(device, hello.getOffer());
-      directory.confirmed();
+    // While another link serves the device, this may be a copy that is about to be refused.
+    if (!connections.reaches(device.name())) {
+      recordOffer(device, hello.getOffer());
     }
     return device;
+  }
+
+  private void recordOffer(Device device, Offer offer) {
+    if (directory
+        .lastKnown()
+        .deviceWithKey(device.keyPin())
+        .filter(known -> !known.offer().equals(offer))
+        .isPresent()) {
+      devices.recordOffer(device, offer);
+      directory.confirmed();
+    }
+  }
+
+  /** A failure is left to the device's next report. */
+  private void recordOfferOnceAdmitted(Connection connection, Device device, Offer offer) {
+    try {
+      if (connection.isServing()) {
+        recordOffer(device, offer);
+      }
+    } catch (Refusal storeDown) {
+      LOG.debug("{}", storeDown.problem().message());
+    }
   }
 
   public void closeRevoked(Fleet fleet) {
@@ -135,24 +181,14 @@ public final class DeviceLinks {
 
   private void closeIfRevoked(Connection connection, Device device, Fleet fleet) {
     if (fleet.deviceWithKey(device.keyPin()).isEmpty() && live.remove(connection) != null) {
-      connection.turnAway(REVOKED, true);
-      router.revoked(device.name());
+      connections.revoke(connection, REVOKED);
     }
   }
 
-  void closeAll() {
-    closing = true;
-    live.keySet().forEach(connection -> connection.link().close("the gateway is stopping"));
-  }
-
-  private void recordSeen(Device device) {
-    try {
-      if (!closing) {
-        devices.recordSeen(device, Instant.now());
-      }
-    } catch (Refusal storeDown) {
-      LOG.warn("{}", storeDown.problem().message());
-    }
+  /** Sends every device to another gateway. Close the device port first. */
+  public void moveAll() {
+    moving = true;
+    connections.moveAll();
   }
 
   private void note(String event, String device, String detail) {

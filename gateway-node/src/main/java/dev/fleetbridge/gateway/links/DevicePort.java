@@ -15,34 +15,28 @@ import java.util.concurrent.Future;
 import javax.net.ssl.SSLSocket;
 
 /** Where devices dial in. One without a certificate can only enrol. */
-public final class DevicePort implements AutoCloseable {
+public final class DevicePort {
   private static final int MAX_CONNECTIONS = 10_000;
   private static final Duration GREETING_LIMIT = Duration.ofSeconds(10);
 
-  private final ServerSocket server;
   private final DeviceTls tls;
   private final Enrollment enrollment;
   private final DeviceLinks links;
   private final AuditLog audit;
 
-  public static DevicePort serve(
+  /** Serves until the socket is closed. */
+  public static void serve(
       ServerSocket server,
       DeviceTls tls,
       Enrollment enrollment,
       DeviceLinks links,
       AuditLog audit) {
-    var port = new DevicePort(server, tls, enrollment, links, audit);
+    var port = new DevicePort(tls, enrollment, links, audit);
     Listeners.serve(server, "device-port", MAX_CONNECTIONS, port::greet);
-    return port;
   }
 
-  private DevicePort(
-      ServerSocket server,
-      DeviceTls tls,
-      Enrollment enrollment,
-      DeviceLinks links,
-      AuditLog audit) {
-    this.server = server;
+  private DevicePort(DeviceTls tls, Enrollment enrollment, DeviceLinks links, AuditLog audit) {
+
     this.tls = tls;
     this.enrollment = enrollment;
     this.links = links;
@@ -73,11 +67,5 @@ public final class DevicePort implements AutoCloseable {
       audit.noteStranger(
           AuditRecord.event("device_refused", null, "from " + peer + ": " + e.getMessage()));
     }
-  }
-
-  @Override
-  public void close() throws IOException {
-    server.close();
-    links.closeAll();
   }
 }

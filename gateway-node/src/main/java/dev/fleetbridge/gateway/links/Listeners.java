@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,8 +66,35 @@ public final class Listeners {
         || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
   }
 
-  /** The narrowest address that devices dialling the host can reach. A name is never looked up. */
-  public static InetAddress reachableAs(String host) throws SocketException {
+  /** Refuses, as a fault in the config, a host that nobody could dial. */
+  public static void requireDiallable(String host, String byWhom) {
+    if (!host.matches("[\\w.-]+|\\[?[0-9A-Fa-f.]*(:[0-9A-Fa-f.]*){2,7}]?")
+        || host.equals("0.0.0.0")
+        || host.equals("::")) {
+      throw new IllegalArgumentException(
+          "host must be a name or IP address that "
+              + byWhom
+              + " can dial, with no scheme or port.");
+    }
+  }
+
+  /** An IPv6 address stands in brackets. */
+  public static String inUrl(String host) {
+    return host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
+  }
+
+  public static String address(String host, int port) {
+    return inUrl(host) + ":" + port;
+  }
+
+  /** Where to listen for those who dial the host: what the config's key says, if it is set. */
+  public static InetAddress toBind(String host, @Nullable String bind, String key)
+      throws SocketException {
+    return bind == null ? reachableAs(host) : resolve(bind, key);
+  }
+
+  /** The narrowest address that those dialling the host can reach. A name is never looked up. */
+  private static InetAddress reachableAs(String host) throws SocketException {
     Optional<InetAddress> literal = literal(host);
     if (isLoopback(host)) {
       return literal.orElse(InetAddress.getLoopbackAddress());

@@ -28,10 +28,18 @@ public final class McpServer {
   private static final List<String> LOG_LEVELS =
       List.of("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency");
   private static final String BLOCKED_PATH_LEVEL = "warning";
+  private static final String CANCELLED = "cancelled";
+  private static final String LOG_LEVEL = "log_level";
   private static final ObjectNode SERVER_INFO =
       Json.object().put("name", "fleetbridge").put("version", Version.CURRENT);
 
   private final Conversations conversations = new Conversations();
+  private volatile Siblings siblings = (_, _, _) -> {};
+
+  /** The other gateways of a cluster, where the rest of a client's requests may have gone. */
+  public interface Siblings {
+    void tell(String callerId, String session, JsonNode message);
+  }
 
   /**
    * Where a message came from.
@@ -42,6 +50,27 @@ public final class McpServer {
   public record Source(Endpoint endpoint, String session, Consumer<ObjectNode> notifications) {
     Conversations.Client client() {
       return new Conversations.Client(endpoint.callerId(), session);
+    }
+  }
+
+  public void shareWith(Siblings siblings) {
+    this.siblings = siblings;
+  }
+
+  /** Acts on what another gateway's server told its {@link Siblings}. */
+  public void overhear(String callerId, String session, JsonNode message) {
+    var client = new Conversations.Client(callerId, session);
+    if (message.has(CANCELLED)) {
+      conversations.cancel(client, message.path(CANCELLED));
+    } else {
+      conversations.setLogLevel(client, message.path(LOG_LEVEL).asText());
+    }
+  }
+
+  /** Without a session, a request id could be that of another client with the same token. */
+  private void share(Source source, String key, JsonNode value) {
+    if (!source.session().isEmpty() && value.isValueNode()) {
+      siblings.tell(source.endpoint().callerId(), source.session(), Json.object().set(key, value));
     }
   }
 
@@ -96,6 +125,7 @@ public final class McpServer {
     if (id == null) {
       if (request.method().equals("notifications/cancelled")) {
         conversations.cancel(source.client(), request.params().path("requestId"));
+        share(source, CANCELLED, request.params().path("requestId"));
       }
       return Exchange.silent();
     }
@@ -177,6 +207,7 @@ public final class McpServer {
           "level must be one of " + String.join(", ", LOG_LEVELS) + ".");
     }
     conversations.setLogLevel(source.client(), level);
+    share(source, LOG_LEVEL, request.params().path("level"));
     return Json.object();
   }
 

@@ -53,7 +53,7 @@ public record OwnerDesk(
   public static ControlAnswer answerWhileStopped(Home home, ControlRequest request)
       throws IOException, GeneralSecurityException {
     var config = ConfigFiles.load(home.gatewayConfig(), GatewayConfig.class);
-    try (var store = Store.open(home);
+    try (var store = config.openStore(home);
         var audit = config.openAudit(home)) {
       var directory = new Directory(store, List.of());
       return new OwnerDesk(

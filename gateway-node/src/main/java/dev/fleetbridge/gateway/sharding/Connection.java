@@ -1,48 +1,109 @@
 package dev.fleetbridge.gateway.sharding;
 
-import dev.fleetbridge.protocol.Problem;
-import dev.fleetbridge.runtime.link.Frames;
+import dev.fleetbridge.protocol.Handles;
+import dev.fleetbridge.protocol.link.Frame;
+import dev.fleetbridge.protocol.link.Welcome;
 import dev.fleetbridge.runtime.link.Link;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** One link to one process of a device. Two connections are equal only if they are the same. */
+/** One link that this gateway holds to one process of a device, and who waits for what on it. */
 public final class Connection {
-  /** Honest devices send a few frames a call, and their open calls are capped. */
-  private static final int MAX_UNHANDLED_FRAMES = 16 * OpenCalls.MAX;
+  private static final int MAX_PROGRESS_PER_SECOND = 500;
 
-  private final Link link;
-  private final String bootId;
-  private final AtomicInteger unhandledFrames = new AtomicInteger();
+  /** A link only ever goes forward through these. */
+  private enum Phase {
+    PENDING,
+    SERVING,
+    /** It takes no new call, because its gateway is stopping. */
+    CLOSING,
+    ENDED
+  }
 
-  public Connection(Link link, String bootId) {
+  final String device;
+  final Route route;
+  final Link link;
+
+  /** The device in this process has no link that could be dialled again. */
+  final boolean hosted;
+
+  private final Map<String, String> originsByCall = new HashMap<>();
+  private Phase phase = Phase.PENDING;
+  private String probeId = "";
+  private long progressSecond;
+  private int progressCount;
+
+  Connection(String device, Route route, Link link, boolean hosted) {
+    this.device = device;
+    this.route = route;
     this.link = link;
-    this.bootId = bootId;
+    this.hosted = hosted;
   }
 
-  public Link link() {
-    return link;
+  public synchronized boolean isServing() {
+    return phase == Phase.SERVING;
   }
 
-  String bootId() {
-    return bootId;
+  synchronized boolean isPending() {
+    return phase == Phase.PENDING;
   }
 
-  public void turnAway(Problem problem, boolean permanent) {
-    link.send(Frames.goodbye(problem, permanent));
-    link.close(problem.message());
-  }
-
-  /** Bounds what one device can put in its entity's mailbox. */
-  boolean admitFrame() {
-    if (unhandledFrames.incrementAndGet() <= MAX_UNHANDLED_FRAMES) {
-      return true;
+  /** Welcomes the device, once. The Welcome is queued before any call can be. */
+  synchronized void admit(Presence presence) {
+    if (phase == Phase.PENDING) {
+      phase = Phase.SERVING;
+      presence.arrived(device, route);
+      link.send(Frame.newBuilder().setWelcome(Welcome.getDefaultInstance()).build());
     }
-    frameHandled();
-    link.close("it sent frames faster than they could be handled");
-    return false;
   }
 
-  void frameHandled() {
-    unhandledFrames.decrementAndGet();
+  /** Notes who waits for a call's answer. False if the link takes no more. */
+  synchronized boolean expect(String callId, String origin) {
+    if (phase == Phase.SERVING) {
+      originsByCall.put(callId, origin);
+    }
+    return phase == Phase.SERVING;
+  }
+
+  /** Who waited for this reply. A device can only answer what it was asked. */
+  synchronized @Nullable String settle(String callId) {
+    return originsByCall.remove(callId);
+  }
+
+  /** Who gets this progress, unless the device sends so much that it would crowd out others. */
+  synchronized @Nullable String watcherOf(String callId, long nanos) {
+    long second = TimeUnit.NANOSECONDS.toSeconds(nanos);
+    progressCount = second == progressSecond ? progressCount + 1 : 1;
+    progressSecond = second;
+    return progressCount <= MAX_PROGRESS_PER_SECOND ? originsByCall.get(callId) : null;
+  }
+
+  synchronized String newProbe() {
+    probeId = Handles.create(device);
+    return probeId;
+  }
+
+  synchronized boolean isProbe(String id) {
+    return !id.isEmpty() && id.equals(probeId);
+  }
+
+  synchronized void stopTakingCalls() {
+    if (phase != Phase.ENDED) {
+      phase = Phase.CLOSING;
+    }
+  }
+
+  synchronized boolean isQuiet() {
+    return originsByCall.isEmpty();
+  }
+
+  /** Returns who was still waiting, by call. */
+  synchronized Map<String, String> end() {
+    phase = Phase.ENDED;
+    Map<String, String> waiting = Map.copyOf(originsByCall);
+    originsByCall.clear();
+    return waiting;
   }
 }

@@ -1,2 +1,5 @@
-/** The cluster, and the one entity per device that every call goes through. */
+/**
+ * The way from a call to its device: one entity per device, the links held here, and the calls made
+ * here.
+ */
 package dev.fleetbridge.gateway.sharding;

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The devices and invites tables. */
 public record Devices(Store store) {
+  /** Every change to a device sets this, so that a {@link Directory} reads only what changed. */
+  private static final String TOUCH = "revision = (SELECT counter FROM revision)";
 
   /** Returns the secret. An earlier invite for the name stops working. */
   public String invite(String name, Device.Terms terms, Instant expiresAt) {
@@ -24,7 +26,10 @@ public record Devices(Store store) {
     return store.transact(
         database -> {
           if (database
-              .select("SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL", name)
+              .select(
+                  "SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL UNION SELECT 1 FROM gateways WHERE name = ?",
+                  name,
+                  name)
               .mapTo(int.class)
               .findOne()
               .isPresent()) {
@@ -85,6 +90,7 @@ public record Devices(Store store) {
               now.toEpochMilli());
           database.execute("DELETE FROM labels WHERE device = ?", invite.name());
           Labels.put(database, invite.name(), terms.labels());
+          touch(database, invite.name());
           return invite.name();
         });
   }
@@ -94,7 +100,9 @@ public record Devices(Store store) {
     return store.revise(
         database ->
             database.execute(
-                        "UPDATE devices SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL",
+                        "UPDATE devices SET revoked_at = ?, "
+                            + TOUCH
+                            + " WHERE name = ? AND revoked_at IS NULL",
                         now.toEpochMilli(),
                         name)
                     + database.execute("DELETE FROM invites WHERE name = ?", name)
@@ -102,31 +110,41 @@ public record Devices(Store store) {
   }
 
   public void recordOffer(Device device, Offer offer) {
-    String encoded = Base64.getEncoder().encodeToString(offer.toByteArray());
     store.revise(
         database ->
             database.execute(
-                "UPDATE devices SET offer = ? WHERE key_pin = ?", encoded, device.keyPin()));
-  }
-
-  public void recordSeen(Device device, Instant now) {
-    store.revise(
-        database ->
-            database.execute(
-                "UPDATE devices SET last_seen = ? WHERE key_pin = ?",
-                now.toEpochMilli(),
+                "UPDATE devices SET offer = ?, " + TOUCH + " WHERE key_pin = ?",
+                toColumn(offer),
                 device.keyPin()));
   }
 
-  List<Device> all() {
-    return store.read(Devices::all);
+  public void recordSeen(Map<String, Instant> byKeyPin) {
+    store.revise(
+        database -> {
+          var batch =
+              database.prepareBatch(
+                  "UPDATE devices SET last_seen = ?, " + TOUCH + " WHERE key_pin = ?");
+          byKeyPin.forEach((keyPin, at) -> batch.add(at.toEpochMilli(), keyPin));
+          return batch.execute();
+        });
   }
 
-  private static List<Device> all(Handle database) {
-    return database
-        .createQuery("SELECT * FROM devices ORDER BY name")
-        .map((row, _) -> deviceOf(row))
-        .list();
+  static boolean touch(Handle database, String name) {
+    database.execute("UPDATE devices SET " + TOUCH + " WHERE name = ?", name);
+    return true;
+  }
+
+  static String toColumn(Offer offer) {
+    return Base64.getEncoder().encodeToString(offer.toByteArray());
+  }
+
+  List<Device> changedAfter(long revision) {
+    return store.read(
+        database ->
+            database
+                .select("SELECT * FROM devices WHERE revision > ?", revision)
+                .map((row, _) -> deviceOf(row))
+                .list());
   }
 
   private static Device deviceOf(ResultSet row) throws SQLException {

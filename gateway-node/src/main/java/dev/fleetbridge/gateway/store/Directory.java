@@ -1,12 +1,20 @@
 package dev.fleetbridge.gateway.store;
 
+import dev.fleetbridge.protocol.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The in-memory copy of tokens and devices. A read is checked against a copy confirmed within the
@@ -17,23 +25,71 @@ public final class Directory {
 
   private static final long STALE_NANOS = Duration.ofMillis(900).toNanos();
 
+  /** How long one overdue check may keep requests waiting, all of them together. */
+  private static final Duration CATCH_UP = Duration.ofSeconds(1);
+
+  private static final Duration LOCK_WAIT = Duration.ofSeconds(3);
+
+  private record Outage(Refusal refusal, long atNanos) {}
+
   private final Store store;
   private final List<Device> hosted;
   private final List<Consumer<Fleet>> watchers = new CopyOnWriteArrayList<>();
   private final ReentrantLock lock = new ReentrantLock();
+  private final SortedMap<String, Device> stored = new TreeMap<>();
   private volatile Fleet fleet;
   private volatile long confirmedAt = System.nanoTime();
+  private volatile @Nullable Outage outage;
+  private @Nullable CompletableFuture<Fleet> catchingUp;
 
   /** The hosted devices run in this process and are not in the store. */
   public Directory(Store store, List<Device> hosted) {
     this.store = store;
     this.hosted = hosted;
-    fleet = load(store.revision());
+    fleet = load(-1, store.revision());
   }
 
-  /** It blocks only if polling has fallen behind, and refuses if the store cannot be read then. */
+  /**
+   * It waits only if polling has fallen behind, and then briefly. While the store is known to be
+   * down it refuses at once.
+   */
   public Fleet current() {
-    return System.nanoTime() - confirmedAt > STALE_NANOS ? confirmed() : fleet;
+    if (System.nanoTime() - confirmedAt <= STALE_NANOS) {
+      return fleet;
+    }
+    CompletableFuture<Fleet> check = catchUp();
+    Outage known = outage;
+    if (known != null) {
+      throw known.refusal();
+    }
+    try {
+      return check.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof Refusal refusal ? refusal : noteOutage(store.silent());
+    }
+  }
+
+  private synchronized CompletableFuture<Fleet> catchUp() {
+    CompletableFuture<Fleet> running = catchingUp;
+    if (running != null) {
+      return running;
+    }
+    var check =
+        new CompletableFuture<Fleet>().orTimeout(CATCH_UP.toMillis(), TimeUnit.MILLISECONDS);
+    catchingUp = check;
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            check.complete(poll());
+          } catch (RuntimeException e) {
+            check.completeExceptionally(e);
+          } finally {
+            synchronized (this) {
+              catchingUp = null;
+            }
+          }
+        });
+    return check;
   }
 
   /** Never blocks. It may be stale, so it is no ground for letting a call through. */
@@ -41,34 +97,68 @@ public final class Directory {
     return fleet;
   }
 
-  /** Asks the store, and reloads if it has changed. It blocks. */
+  /** As {@link #poll}, but it does not queue up behind a store that is known to be down. */
   public Fleet confirmed() {
-    lock.lock();
+    Outage known = outage;
+    if (known != null
+        && (lock.isLocked() || System.nanoTime() - known.atNanos() < POLL.toNanos())) {
+      throw known.refusal();
+    }
+    return poll();
+  }
+
+  /** Asks the store, and loads what has changed. Callers who wait together share one answer. */
+  public Fleet poll() {
+    long wantedAt = System.nanoTime();
+    store.lock(lock, LOCK_WAIT);
     try {
-      long askedAt = System.nanoTime();
-      long revision = store.revision();
-      if (revision != fleet.revision()) {
-        fleet = load(revision);
-        watchers.forEach(watcher -> watcher.accept(fleet));
+      if (confirmedAt - wantedAt <= 0) {
+        refresh();
       }
-      confirmedAt = askedAt;
       return fleet;
+    } catch (Refusal refusal) {
+      throw noteOutage(refusal);
     } finally {
       lock.unlock();
     }
+  }
+
+  private void refresh() {
+    long askedAt = System.nanoTime();
+    long revision = store.revision();
+    if (revision != fleet.revision()) {
+      // A revision goes back only when an older database takes this one's place.
+      fleet = load(revision < fleet.revision() ? -1 : fleet.revision(), revision);
+      watchers.forEach(watcher -> watcher.accept(fleet));
+    }
+    confirmedAt = askedAt;
+    outage = null;
+  }
+
+  private Refusal noteOutage(Refusal refusal) {
+    outage = new Outage(refusal, System.nanoTime());
+    return refusal;
   }
 
   public void watch(Consumer<Fleet> watcher) {
     watchers.add(watcher);
   }
 
-  private Fleet load(long revision) {
-    var labels = new Labels(store).byDevice();
-    List<Device> devices =
-        Stream.concat(hosted.stream(), new Devices(store).all().stream())
-            .map(device -> device.labelled(labels.getOrDefault(device.name(), Map.of())))
-            .toList();
+  /** Of the devices, only those that changed after {@code since} are read. */
+  private Fleet load(long since, long revision) {
+    List<Device> changed = new Devices(store).changedAfter(since);
+    var labels = new Labels(store).ofDevicesChangedAfter(since);
+    UnaryOperator<Device> labelled =
+        device -> device.labelled(labels.getOrDefault(device.name(), Map.of()));
+    if (since < 0) {
+      stored.clear();
+    }
+    changed.forEach(device -> stored.put(device.name(), labelled.apply(device)));
     return new Fleet(
-        revision, new Tokens(store).bySecretHash(), devices, store.read(StoredAuthority::all));
+        revision,
+        new Tokens(store).bySecretHash(),
+        Stream.concat(hosted.stream().map(labelled), stored.values().stream()).toList(),
+        store.read(StoredAuthority::all),
+        new Gateways(store).all().stream().map(Gateways.Entry::deviceAddress).distinct().toList());
   }
 }

@@ -3,7 +3,6 @@ package dev.fleetbridge.gateway.store;
 import dev.fleetbridge.protocol.Sha256;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,16 +11,21 @@ import java.util.Optional;
 public final class Fleet {
   private final long revision;
   private final List<StoredAuthority> authorities;
+  private final List<String> gateways;
+  private final List<Device> unrevoked;
   private final Map<String, Token> tokensBySecretHash;
   private final Map<String, Token> tokensById = new HashMap<>();
-  private final Map<String, Device> devicesByName = new LinkedHashMap<>();
+  private final Map<String, Device> devicesByName = new HashMap<>();
   private final Map<String, Device> devicesByKey = new HashMap<>();
 
   Fleet(
       long revision,
       Map<String, Token> tokensBySecretHash,
       List<Device> devices,
-      List<StoredAuthority> authorities) {
+      List<StoredAuthority> authorities,
+      List<String> gateways) {
+    this.gateways = gateways;
+    unrevoked = devices.stream().filter(device -> !device.revoked()).toList();
     this.authorities = authorities;
     this.revision = revision;
     this.tokensBySecretHash = tokensBySecretHash;
@@ -34,6 +38,11 @@ public final class Fleet {
 
   public List<StoredAuthority> authorities() {
     return authorities;
+  }
+
+  /** Where devices dial the gateways of a cluster. None for a single gateway. */
+  public List<String> gateways() {
+    return gateways;
   }
 
   long revision() {
@@ -63,6 +72,6 @@ public final class Fleet {
 
   /** The devices that are not revoked, {@code local} first. */
   public List<Device> devices() {
-    return devicesByName.values().stream().filter(device -> !device.revoked()).toList();
+    return unrevoked;
   }
 }

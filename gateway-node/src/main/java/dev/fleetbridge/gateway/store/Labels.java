@@ -17,6 +17,7 @@ public record Labels(Store store) {
               key ->
                   database.execute(
                       "DELETE FROM labels WHERE device = ? AND label = ?", device, key));
+          Devices.touch(database, device);
           return put(database, device, set);
         });
   }
@@ -32,13 +33,17 @@ public record Labels(Store store) {
     return labels.size();
   }
 
-  Map<String, Map<String, String>> byDevice() {
+  /** Those of `local` too, which has no row that could say when it changed. */
+  Map<String, Map<String, String>> ofDevicesChangedAfter(long revision) {
     var all = new HashMap<String, Map<String, String>>();
     store
         .read(
             database ->
                 database
-                    .createQuery("SELECT * FROM labels")
+                    .select(
+                        "SELECT * FROM labels WHERE device IN (SELECT name FROM devices WHERE revision > ? UNION SELECT ?)",
+                        revision,
+                        Device.LOCAL)
                     .map(
                         (row, _) ->
                             List.of(

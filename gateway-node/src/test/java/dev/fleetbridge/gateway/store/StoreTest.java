@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StoreTest {
   private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
@@ -96,6 +99,107 @@ class StoreTest {
     }
 
     await().until(() -> directory.current().tokenWithSecret(secret).isEmpty());
+  }
+
+  @Test
+  void a_directory_that_reads_only_changes_ends_up_like_one_that_reads_everything() {
+    List<Device> hosted = List.of(Device.local(Offer.getDefaultInstance()));
+    var following = new Directory(store, hosted);
+    List<Runnable> changes =
+        List.of(
+            () -> devices.enrol(devices.invite("a", TERMS, NOW.plusSeconds(1)), "key a", NOW),
+            () -> devices.enrol(devices.invite("b", TERMS, NOW.plusSeconds(1)), "key b", NOW),
+            () -> new Labels(store).change("a", Map.of("os", "linux"), Set.of("env")),
+            () -> new Labels(store).change(Device.LOCAL, Map.of("os", "linux"), Set.of()),
+            () -> devices.recordSeen(Map.of("key a", NOW, "key b", NOW)),
+            () ->
+                devices.recordOffer(
+                    following.current().device("b").orElseThrow(),
+                    Offer.newBuilder().setHostname("b").build()),
+            () -> devices.revoke("a", NOW),
+            () -> new Gateways(store).register(new Gateways.Entry("gw", "gw:1", "gw:2", null)),
+            () -> new Gateways(store).host("gw", Offer.getDefaultInstance(), NOW),
+            () -> new Gateways(store).remove("gw", NOW));
+
+    for (Runnable change : changes) {
+      change.run();
+      assertThat(following.confirmed().devices())
+          .isEqualTo(new Directory(store, hosted).current().devices());
+    }
+  }
+
+  @Test
+  void a_store_that_hangs_is_reported_and_not_waited_for() {
+    var directory = new Directory(store, List.of());
+
+    store.read(
+        _ -> {
+          // This holds the only connection.
+          await()
+              .untilAsserted(
+                  () ->
+                      assertThatThrownBy(directory::current)
+                          .hasMessageContainingAll("STORE_UNAVAILABLE", "not answering"));
+          return true;
+        });
+
+    await().ignoreExceptions().until(() -> directory.current().devices().isEmpty());
+  }
+
+  @Test
+  void a_snapshot_covers_every_table_that_holds_the_fleet() {
+    List<String> tables =
+        store.read(
+            database ->
+                database
+                    .createQuery("SELECT name FROM sqlite_master WHERE type = 'table'")
+                    .mapTo(String.class)
+                    .list());
+
+    assertThat(tables)
+        .filteredOn(table -> !List.of("revision", "pulse", "flyway_schema_history").contains(table))
+        .containsExactlyInAnyOrderElementsOf(Snapshot.TABLES);
+  }
+
+  @Test
+  void one_gateway_wins_a_stopped_pulse_and_the_cluster_before_it_can_beat_no_more() {
+    var gateways = new Gateways(store);
+    gateways.register(new Gateways.Entry("gw", "gw:1", "gw:2", null));
+    Gateways.Pulse moving = gateways.pulse();
+    assertThat(gateways.beat("gw", moving.generation(), NOW)).isTrue();
+    assertThat(gateways.found(moving)).isFalse();
+
+    Gateways.Pulse stopped = gateways.pulse();
+    assertThat(List.of(gateways.found(stopped), gateways.found(stopped)))
+        .containsExactly(true, false);
+    assertThat(gateways.beat("gw", stopped.generation(), NOW)).isFalse();
+  }
+
+  @Test
+  void a_gateway_s_name_and_address_are_its_own_until_it_is_removed() {
+    var gateways = new Gateways(store);
+    gateways.register(new Gateways.Entry("gw", "here:1", "here:2", null));
+    var moved = new Gateways.Entry("gw", "there:1", "there:2", null);
+
+    assertThatThrownBy(() -> gateways.register(moved)).hasMessageContaining("cluster remove gw");
+    assertThatThrownBy(() -> devices.invite("gw", TERMS, NOW))
+        .hasMessageContaining("ALREADY_EXISTS");
+    gateways.remove("gw", NOW);
+    gateways.register(moved);
+
+    assertThat(gateways.all()).containsExactly(moved);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "postgresql://fleet@db.example:5432/fleet, //db.example:5432/fleet?sslmode=verify-full",
+    "postgres://fleet@db/fleet?sslrootcert=/ca.pem, //db/fleet?sslrootcert=/ca.pem&sslmode=verify-full",
+    "postgresql://fleet@db/fleet?sslmode=disable, //db/fleet?sslmode=disable",
+    "postgresql://fleet@[::1]:5432/fleet, //[::1]:5432/fleet"
+  })
+  void off_loopback_a_database_must_prove_itself_unless_the_url_says_otherwise(
+      String url, String jdbc) {
+    assertThat(PostgresUrl.parse(url).jdbc()).isEqualTo("jdbc:postgresql:" + jdbc);
   }
 
   @Test

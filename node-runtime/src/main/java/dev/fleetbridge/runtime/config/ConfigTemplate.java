@@ -27,7 +27,7 @@ public final class ConfigTemplate {
       text.append(indent.isEmpty() ? "\n" : "");
       comment(field, indent, text);
       if (field.shape() instanceof Shape.Fields nested) {
-        boolean present = live && field.fallback() != null;
+        boolean present = live && (field.fallback() != null || value.isObject());
         text.append(indent).append(present ? "" : "# ").append(field.name()).append(":\n");
         section(nested, value, indent + "  ", present, text);
       } else {

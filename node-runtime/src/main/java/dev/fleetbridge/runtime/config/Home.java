@@ -46,8 +46,13 @@ public record Home(Path folder, Path outermost) {
     return folder.resolve("gateway.db");
   }
 
+  /** Exists if this gateway is one of several, whose database is elsewhere. */
+  public Path clusterKeys() {
+    return keys().resolve("cluster.json");
+  }
+
   public boolean hasGateway() {
-    return Files.exists(database());
+    return Files.exists(database()) || Files.exists(clusterKeys());
   }
 
   /** Exists while a running device is connected. */

@@ -1,9 +1,11 @@
-package dev.fleetbridge.gateway.sharding;
+package dev.fleetbridge.gateway.cluster;
 
-import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.Config;
 import dev.fleetbridge.gateway.enrollment.Authority;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLSession;
@@ -11,37 +13,37 @@ import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.cluster.typed.Cluster;
-import org.apache.pekko.cluster.typed.Join;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProvider;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 import scala.Option;
 
 /**
- * Starts the gateway's actor system as a cluster of one. Whoever gets through Artery's handshake
- * can message any actor, so its port takes only a key that exists nowhere but in this process.
+ * Starts a gateway's actor system. Whoever gets through Artery's handshake can message any actor,
+ * so its port takes only certificates from an authority that signs for nothing but gateways.
  */
-public final class ClusterOfOne {
-  private ClusterOfOne() {}
+final class GatewaySystem {
+  static final String NAME = "fleetbridge";
 
-  public static ActorSystem<Void> start() {
-    SSLContext peerTls = ownTls();
+  private GatewaySystem() {}
+
+  static ActorSystem<Void> start(Config settings, Authority gateways)
+      throws IOException, GeneralSecurityException {
+    SSLContext peerTls = gateways.peerTls();
     var setup =
         ActorSystemSetup.create(
-            BootstrapSetup.create(ConfigFactory.load("fleetbridge-gateway")),
+            BootstrapSetup.create(settings),
             SSLEngineProviderSetup.create(_ -> new MutualTls(peerTls)));
-    ActorSystem<Void> system = ActorSystem.create(Behaviors.empty(), "fleetbridge", setup);
-    Cluster cluster = Cluster.get(system);
-    cluster.manager().tell(Join.create(cluster.selfMember().address()));
-    return system;
+    return ActorSystem.create(Behaviors.empty(), NAME, setup);
   }
 
-  private static SSLContext ownTls() {
-    try {
-      return Authority.create().peerTls();
-    } catch (IOException | GeneralSecurityException e) {
-      throw new IllegalStateException("Cannot make a key", e);
-    }
+  /** Leaves the cluster and stops, or gives up on that after the limit. */
+  static void stop(ActorSystem<?> system, Duration limit) {
+    system.terminate();
+    system
+        .getWhenTerminated()
+        .toCompletableFuture()
+        .orTimeout(limit.toSeconds(), TimeUnit.SECONDS)
+        .join();
   }
 
   private record MutualTls(SSLContext tls) implements SSLEngineProvider {

@@ -1,0 +1,20 @@
+package dev.fleetbridge.gateway.store;
+
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+
+/** What differs between SQLite and PostgreSQL. The SQL does not. */
+interface Database extends AutoCloseable {
+  /** Runs the work on a connection that nothing else uses meanwhile. */
+  <T> T with(Function<Handle, T> work);
+
+  /** Connections for migrations, which may take as long as they need. */
+  DataSource forMigrations();
+
+  /** What the owner can do when it cannot be used. */
+  String remedy();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,71 @@
+package dev.fleetbridge.gateway.store;
+
+import dev.fleetbridge.runtime.config.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** A single gateway's database: one file, one connection. */
+final class SqliteDatabase implements Database {
+  static final String REMEDY = "The owner must free disk space, or run `fleetbridge restore`.";
+  private static final int BUSY_MILLIS = 5000;
+
+  private final SQLiteDataSource source;
+  private final Handle handle;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  SqliteDatabase(Path file) throws IOException, SQLException {
+    if (Files.notExists(file)) {
+      // SQLite gives its journal the mode of the database.
+      Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      PrivateFiles.restrictFile(file);
+    }
+    var settings = new SQLiteConfig();
+    settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    settings.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    settings.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    settings.setBusyTimeout(BUSY_MILLIS);
+    settings.enforceForeignKeys(true);
+    source = new SQLiteDataSource(settings);
+    source.setUrl("jdbc:sqlite:" + file.toUri());
+    handle = Jdbi.open(source.getConnection());
+  }
+
+  @Override
+  public <T> T with(Function<Handle, T> work) {
+    lock.lock();
+    try {
+      return work.apply(handle);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public DataSource forMigrations() {
+    return source;
+  }
+
+  @Override
+  public String remedy() {
+    return REMEDY;
+  }
+
+  @Override
+  public void close() {
+    with(
+        database -> {
+          database.close();
+          return true;
+        });
+  }
+}
