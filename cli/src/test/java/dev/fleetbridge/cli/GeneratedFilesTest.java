@@ -30,7 +30,7 @@ class GeneratedFilesTest {
     Path gateway =
         expect(
             "configs/gateway.yaml",
-            ConfigTemplate.render(GatewayConfig.class, Settings.GATEWAY_TITLE, Json.object()));
+            ConfigTemplate.render(GatewayConfig.class, GatewayConfig.TITLE, Json.object()));
 
     assertThat(ConfigFiles.load(device, DevicePolicy.class))
         .isEqualTo(Shapes.read(DevicePolicy.class, Json.object()));
