@@ -15,6 +15,12 @@
 
   <dependencies>
     <dependency>
+      <!-- Simulated devices dial with the product's own link. -->
+      <groupId>dev.fleetbridge</groupId>
+      <artifactId>fleetbridge-device-node</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

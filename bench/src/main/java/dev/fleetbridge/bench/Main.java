@@ -10,6 +10,7 @@ import dev.fleetbridge.bench.groups.Group;
 import dev.fleetbridge.bench.groups.Overload;
 import dev.fleetbridge.bench.groups.Reads;
 import dev.fleetbridge.bench.groups.Run;
+import dev.fleetbridge.bench.groups.Scale;
 import dev.fleetbridge.bench.groups.Searches;
 import dev.fleetbridge.bench.groups.Sweep;
 import dev.fleetbridge.bench.measuring.Table;
@@ -45,6 +46,7 @@ public final class Main implements Callable<Integer> {
           new Footprint(),
           new Overload(),
           new Copies(),
+          new Scale(),
           new Sweep());
 
   @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all.")
