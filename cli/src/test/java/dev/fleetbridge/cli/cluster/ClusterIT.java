@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.Postgres;
 import dev.fleetbridge.cli.fixtures.RawMcp;
-import dev.fleetbridge.cli.fixtures.TestCluster;
 import dev.fleetbridge.cli.fixtures.TestCluster.Member;
+import dev.fleetbridge.cli.fixtures.TestCluster;
 import dev.fleetbridge.device.uplink.Identity;
 import dev.fleetbridge.gateway.cluster.ClusterKeys;
 import dev.fleetbridge.gateway.enrollment.Authority;
@@ -31,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -108,19 +109,25 @@ class ClusterIT {
     String encoded = Base64.getEncoder().encodeToString(picture);
     String text = (encoded + encoded + encoded).substring(0, Limits.MESSAGE_BYTES - 1024);
 
-    var writes =
-        List.of(
-            second.callLater("write_file", "device", "laptop", "path", "largest", "content", text),
-            third.callLater("write_file", "device", "laptop", "path", "large", "content", encoded));
+    var largest = second.callLater("write_file", "device", "laptop", "path", "x", "content", text);
+    var writes = new HashMap<String, CompletableFuture<RawMcp.Answer>>();
+    for (String name : List.of("a", "b", "c")) {
+      writes.put(
+          name,
+          third.callLater("write_file", "device", "laptop", "path", name, "content", encoded));
+    }
     var reads =
         Stream.generate(
                 () -> second.callLater("read_file", "device", "laptop", "path", "large.png"))
             .limit(4)
             .toList();
 
-    writes.forEach(write -> write.join().text());
-    assertThat(Sha256.hex(Machine.read(root.resolve("largest")))).isEqualTo(Sha256.hex(text));
-    assertThat(Sha256.hex(Machine.read(root.resolve("large")))).isEqualTo(Sha256.hex(encoded));
+    // The largest message reaches the device, whose own limit on one write is lower.
+    assertThat(largest.join().refusal()).contains("The content is " + text.length() + " bytes");
+    for (String name : writes.keySet()) {
+      writes.get(name).join().text();
+      assertThat(Sha256.hex(Machine.read(root.resolve(name)))).isEqualTo(Sha256.hex(encoded));
+    }
     for (var read : reads) {
       assertThat(Sha256.hex(read.join().result().findPath("data").asText()))
           .isEqualTo(Sha256.hex(encoded));

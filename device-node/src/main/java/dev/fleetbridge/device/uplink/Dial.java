@@ -43,7 +43,12 @@ public record Dial(Wire wire, Frame answer) {
       Wire wire = Wire.over(plain, secured);
       secured.startHandshake();
       wire.write(first);
-      return new Dial(wire, wire.read());
+      Frame answer = wire.read();
+      // During a failover a gateway may have to wait before it can welcome a device.
+      while (answer.hasHeartbeat()) {
+        answer = wire.read();
+      }
+      return new Dial(wire, answer);
     } catch (IOException e) {
       Wire.closeQuietly(plain);
       throw deadline.isDone()
