@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.mozilla.universalchardet.UniversalDetector;
 
 /**
  * How a text file is saved.
@@ -117,12 +116,7 @@ public record Encoding(Charset charset, int bomLength) {
     int from = Math.max(bytes.position(), odd - HEAD_BYTES);
     byte[] sample = new byte[Math.min(bytes.limit() - from, DETECTOR_BYTES)];
     bytes.get(from, sample);
-    var detector = new UniversalDetector();
-    detector.handleData(sample);
-    detector.dataEnd();
-    String guess = detector.getDetectedCharset();
-    return new Encoding(
-        Charset.forName(guess != null && Charset.isSupported(guess) ? guess : "windows-1252"), 0);
+    return new Encoding(LegacyCharset.of(sample), 0);
   }
 
   /** The name that replies show and {@link #named} takes. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -11,6 +12,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EncodingTest {
@@ -43,6 +45,28 @@ class EncodingTest {
   @ValueSource(strings = {"klingon", "", "IBM037", "ISO-2022-JP"})
   void an_encoding_that_could_not_be_edited_safely_is_refused(String name) {
     assertThatThrownBy(() -> Encoding.named(name)).hasMessageContaining("INVALID_ARGUMENT");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1252, Größe übermäßig",
+    "windows-1252, Grüße",
+    "windows-1252, Hyvää päivää",
+    "windows-1252, äöü ÄÖÜ ß",
+    "windows-1252, 5 €",
+    "windows-1251, Привет",
+    "windows-1251, Ошибка: файл не найден",
+    "KOI8-R, Привет мир",
+    "windows-1253, Καλημέρα κόσμε",
+    "Shift_JIS, こんにちは世界",
+    "EUC-KR, 파일을 찾을 수 없습니다",
+    "GBK, 找不到文件，请检查路径是否正确。"
+  })
+  void a_few_words_in_a_legacy_encoding_are_read_as_they_were_written(
+      Charset charset, String words) {
+    byte[] bytes = (words + "\n").getBytes(charset);
+
+    assertThat(Encoding.of(bytes, null).decode(bytes, 0, bytes.length)).isEqualTo(words + "\n");
   }
 
   @Property(seed = "1")
