@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,7 +23,8 @@ final class DiffHeader {
   private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3}|.)");
   private static final Pattern FIELD =
       Pattern.compile(
-          "(diff --git|---|\\+\\+\\+|(?:rename|copy) (?:from|to)|new (?:file )?mode|deleted file mode"
+          "(diff --git|---|\\+\\+\\+|(?:rename|copy) (?:from|to)"
+              + "|(?:new|new file|deleted file) mode(?= \\d+$)"
               + "|\\*\\*\\* (?:(?:Add|Update|Delete) File|Move to):) (.+)");
 
   private final Map<String, String> fields = new HashMap<>();
@@ -35,6 +37,21 @@ final class DiffHeader {
       fields.put(field.group(1), field.group(2));
     }
     return field.matches();
+  }
+
+  /** Whether it would be a header only beside its partner, being a change or prose otherwise. */
+  static boolean comesInPairs(String line) {
+    return Stream.of("---", "+++", "rename ", "copy ").anyMatch(line::startsWith);
+  }
+
+  /** Whether a rename or a copy would belong to the next file. */
+  boolean hasWork() {
+    return !hunks.isEmpty() || first("rename from", "copy from") != null;
+  }
+
+  /** Whether its hunks are a whole file, which a skipped line would cut short. */
+  boolean isNew() {
+    return NO_FILE.equals(first("---"));
   }
 
   boolean isEmpty() {
@@ -62,7 +79,14 @@ final class DiffHeader {
       return new FileDiff(from, to, fields.containsKey("copy from"), executable, hunks);
     }
     List<String> names = names();
-    String path = pathOf(names.get(0), names.get(1));
+    // Beside /dev/null, only git's own line shows whether a name has a prefix, and which.
+    List<String> spelled =
+        names.contains(NO_FILE)
+            ? gitNames()
+                .filter(both -> both.stream().noneMatch(name -> name.endsWith(NO_FILE)))
+                .orElse(names)
+            : names;
+    String path = pathOf(spelled.get(0), spelled.get(1));
     boolean creates = names.get(0).equals(NO_FILE) || fields.containsKey("new file mode");
     boolean deletes = names.get(1).equals(NO_FILE) || fields.containsKey("deleted file mode");
     if (creates && deletes) {
@@ -86,16 +110,20 @@ final class DiffHeader {
     if (before != null && after != null) {
       return List.of(before, after);
     }
+    return gitNames()
+        .orElseThrow(() -> DiffParser.invalid("A file has no `--- old` and `+++ new` lines."));
+  }
+
+  private Optional<List<String>> gitNames() {
     String both = fields.getOrDefault("diff --git", "");
     Matcher pair = QUOTED_PAIR.matcher(both);
     if (pair.matches()) {
-      return List.of(unquoted(pair.group(1)), unquoted(pair.group(2)));
+      return Optional.of(List.of(unquoted(pair.group(1)), unquoted(pair.group(2))));
     }
     int middle = both.length() / 2; // Git leaves spaces unquoted, but the two names are equal.
-    if (!both.startsWith(" ", middle)) {
-      throw DiffParser.invalid("A file has no `--- old` and `+++ new` lines.");
-    }
-    return List.of(both.substring(0, middle), both.substring(middle + 1));
+    return both.startsWith(" ", middle)
+        ? Optional.of(List.of(both.substring(0, middle), both.substring(middle + 1)))
+        : Optional.empty();
   }
 
   /** Two names that differ only in their first folder, such as a/ and b/, lose that folder. */
@@ -112,12 +140,17 @@ final class DiffHeader {
     if (before.substring(before.indexOf('/') + 1).equals(rest) || before.equals(rest)) {
       return rest;
     }
-    if (before.startsWith(after) || after.startsWith(before)) { // As in x.c.orig and x.c.
-      return before.startsWith(after) ? after : before;
+    if (isBackup(before, after) || isBackup(after, before)) {
+      return isBackup(before, after) ? after : before;
     }
     throw DiffParser.invalid(
         "%s and %s are different files. A rename needs `rename from` and `rename to` lines."
             .formatted(Names.quote(before), Names.quote(after)));
+  }
+
+  /** As x.c.orig and x.c~ are of x.c. */
+  private static boolean isBackup(String name, String original) {
+    return name.startsWith(original + ".") || name.equals(original + "~");
   }
 
   /** Drops a timestamp, and reads git's C-style quoting, whose octal escapes are bytes of UTF-8. */

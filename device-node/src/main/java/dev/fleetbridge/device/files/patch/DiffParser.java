@@ -20,6 +20,9 @@ final class DiffParser {
   private static final Pattern STARTS_FILE =
       Pattern.compile("diff --git .*|\\*\\*\\* (Add|Update|Delete) File: .*", Pattern.DOTALL);
 
+  private static final Pattern FILLER = Pattern.compile("|\\*\\*\\* End of File|diff .*|```\\w+");
+  private static final Pattern MOVE = Pattern.compile("(rename|copy) from .+", Pattern.DOTALL);
+
   private final List<String> lines;
   private final List<FileDiff> files = new ArrayList<>();
   private DiffHeader file = new DiffHeader();
@@ -27,6 +30,9 @@ final class DiffParser {
 
   /** Whether the last hunk has surely ended, so that a line such as "- note" is prose. */
   private boolean inProse = true;
+
+  /** Whether the lines are in the {@code ***} form, which has no prose. */
+  private boolean inEnvelope;
 
   private DiffParser(String diff) {
     String text = diff.startsWith("\uFEFF") ? diff.substring(1) : diff;
@@ -57,7 +63,11 @@ final class DiffParser {
   private void next() {
     String line = lines.get(at);
     boolean names = line.startsWith("--- ") && startsWith(at + 1, "+++ ");
-    if (STARTS_FILE.matcher(line).matches() || (names && file.hasNames())) {
+    Matcher move = MOVE.matcher(line);
+    boolean moves = move.matches() && startsWith(at + 1, move.group(1) + " to ");
+    if (STARTS_FILE.matcher(line).matches()
+        || (names && file.hasNames())
+        || (moves && file.hasWork())) {
       finishFile();
     }
     if (line.startsWith("GIT binary patch") || line.startsWith("Binary files ")) {
@@ -65,26 +75,41 @@ final class DiffParser {
     }
     if (line.startsWith("@@")) {
       hunk(lines.get(at++).stripTrailing());
-    } else if (names) {
+    } else if (names || moves) {
       file.accept(lines.get(at++));
       file.accept(lines.get(at++));
       inProse = false;
-    } else if (!isChange(line) && file.accept(line)) {
+      inEnvelope = false;
+    } else if (!DiffHeader.comesInPairs(line) && file.accept(line)) {
       at++;
       inProse = line.startsWith("diff --git");
+      inEnvelope = line.startsWith("***");
       if (line.startsWith("***")
           && (startsWith(at, " ") || (at < lines.size() && isChange(lines.get(at))))) {
         hunk("@@"); // This form may leave out a file's first @@.
       }
+    } else {
+      skip(line.stripTrailing());
+    }
+  }
+
+  /** Passes over a line that belongs to no header and no hunk, unless it could be meant for one. */
+  private void skip(String line) {
+    boolean isSignature = line.equals("--") && !file.hasNames();
+    if (isSignature || line.equals("```") || line.startsWith("*** End Patch")) {
+      inProse = true;
+      inEnvelope = false;
+    } else if (line.startsWith("*** Begin Patch")) {
+      inEnvelope = true;
     } else if (isChange(line) && !inProse) {
       throw invalid(
           "Line "
               + (at + 1)
               + " is a change outside any hunk. A line before it may lack its leading space.");
-    } else {
-      inProse |= line.stripTrailing().equals("```") || line.startsWith("*** End Patch");
-      at++;
+    } else if ((inEnvelope || (file.isNew() && !inProse)) && !FILLER.matcher(line).matches()) {
+      throw invalid("Line " + (at + 1) + " is no known header, and lacks a leading space, - or +.");
     }
+    at++;
   }
 
   private void hunk(String header) {

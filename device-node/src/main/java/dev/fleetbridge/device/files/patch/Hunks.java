@@ -7,6 +7,7 @@ import dev.fleetbridge.device.files.editing.Occurrences;
 import dev.fleetbridge.device.files.editing.SavedText;
 import dev.fleetbridge.device.text.LineEnding;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,27 +20,25 @@ import java.util.Objects;
  * else at the only place that fits. Between several places it never guesses.
  */
 final class Hunks {
-  /** How many bytes may be scanned for hunks that are not at their stated lines. */
-  private static final long MAX_SCANNED_BYTES = 1L << 30;
-
   private final SavedText text;
+  private final Effort effort;
   private final List<SavedText.Splice> splices = new ArrayList<>();
   private int cursor;
   private int cursorLine = 1;
   private int previousEnd;
   private int drift;
-  private long scanned;
 
-  private Hunks(SavedText text) {
+  private Hunks(SavedText text, Effort effort) {
+    this.effort = effort;
     this.text = text;
     cursor = text.start();
     previousEnd = text.start();
   }
 
   /** A missing final newline is lent for the work, so that the last line is like any other. */
-  static SavedText apply(SavedText original, List<Hunk> hunks, int maxBytes) {
+  static SavedText apply(SavedText original, List<Hunk> hunks, int maxBytes, Effort effort) {
     boolean finalNewline = original.startsLine(original.end());
-    var work = new Hunks(finalNewline ? original : withFinalNewline(original));
+    var work = new Hunks(finalNewline ? original : withFinalNewline(original), effort);
     for (int i = 0; i < hunks.size(); i++) {
       Hunk hunk = original.start() > 0 ? withoutBom(hunks.get(i)) : hunks.get(i);
       work.splice(hunk, work.locate(hunk, "Hunk " + (i + 1)));
@@ -99,20 +98,24 @@ final class Hunks {
   }
 
   private int search(Hunk hunk, int[] wanted, String name) {
-    scanned += text.end();
-    if (scanned > MAX_SCANNED_BYTES) {
-      throw DiffParser.invalid(
-          "Too many hunks for " + text.path() + " lack their right line numbers.");
-    }
+    effort.spend(text.end(), text.path());
     int[] all = Occurrences.atLineStarts(text, wanted, text.start(), 2);
     if (all.length == 0) {
       throw NearMiss.refusal(
           text, hunk.oldText(), "The old text of " + name.toLowerCase(Locale.ROOT));
     }
+    int anchor = anchorOf(hunk);
     if (all.length == 1) {
+      // Git's heading is only a label. Without line numbers, it is what says where the hunk goes.
+      if (hunk.oldStart() == null && text.step(all[0], wanted.length) <= anchor) {
+        throw new Refusal(
+            ErrorCode.NO_MATCH,
+            "%s fits %s only at line %d, above its %s, so nothing was changed."
+                .formatted(name, text.path(), text.lineNumber(all[0]), Names.quote(hunk.anchor())),
+            "Read the file again, and correct the hunk or the text after its @@.");
+      }
       return all[0];
     }
-    int anchor = anchorOf(hunk);
     int[] later =
         Occurrences.atLineStarts(
             text, wanted, Math.max(anchor, previousEnd), hunk.atEnd() ? Integer.MAX_VALUE : 2);
@@ -144,6 +147,7 @@ final class Hunks {
 
   /** Where a line starts, or -1. Hunks mostly come in order, so the walk goes on from the last. */
   private int startOf(int line) {
+    int from = cursor;
     while (cursorLine > Math.max(line, 1)) {
       do {
         cursor = text.step(cursor, -1);
@@ -153,6 +157,7 @@ final class Hunks {
     for (; cursorLine < line && cursor < text.end(); cursorLine++) {
       cursor = text.nextLine(cursor);
     }
+    effort.spend(Math.abs(cursor - from), text.path());
     return cursorLine == line ? cursor : -1;
   }
 

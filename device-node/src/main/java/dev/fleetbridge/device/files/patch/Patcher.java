@@ -24,7 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +83,7 @@ public final class Patcher {
   private Task taskOf(ApplyPatch.Operation step, Paths paths) {
     return switch (step.op()) {
       case CREATE -> create(paths.file(step.path()), requireNonNull(step.content()));
-      case UPDATE -> update(paths.file(step.path()), text -> edited(text, step));
+      case UPDATE -> update(paths.file(step.path()), (text, effort) -> edited(text, step, effort));
       case RENAME -> rename(paths.entry(step.path()), paths.entry(requireNonNull(step.renameTo())));
       case DELETE -> {
         Place place = paths.entry(step.path());
@@ -107,7 +107,7 @@ public final class Patcher {
       tasks.add(rename(paths.entry(file.oldPath()), paths.entry(file.newPath())));
     }
     if (file.oldPath() != null && !file.hunks().isEmpty()) {
-      tasks.add(update(place, text -> patched(text, file.hunks())));
+      tasks.add(update(place, (text, effort) -> patched(text, file.hunks(), effort)));
     }
     Boolean executable = file.executable();
     if (executable != null && (executable || file.oldPath() != null)) {
@@ -123,9 +123,12 @@ public final class Patcher {
     return new Task(Op.CREATE, place, null, bench -> bench.create(place, content.getBytes(UTF_8)));
   }
 
-  private static Task update(Place place, UnaryOperator<SavedText> change) {
+  private static Task update(Place place, BiFunction<SavedText, Effort, SavedText> change) {
     return new Task(
-        Op.UPDATE, place, null, bench -> bench.update(place, change.apply(bench.read(place))));
+        Op.UPDATE,
+        place,
+        null,
+        bench -> bench.update(place, change.apply(bench.read(place), bench.effort)));
   }
 
   private static Task rename(Place from, Place to) {
@@ -136,7 +139,10 @@ public final class Patcher {
   private Task deleteMatching(Place place, List<Hunk> hunks) {
     Work work =
         bench -> {
-          SavedText rest = hunks.isEmpty() ? null : Hunks.apply(bench.read(place), hunks, maxBytes);
+          SavedText rest =
+              hunks.isEmpty()
+                  ? null
+                  : Hunks.apply(bench.read(place), hunks, maxBytes, bench.effort);
           if (rest != null && rest.end() > rest.start()) {
             throw DiffParser.invalid(place.path() + " has lines that the diff does not delete.");
           }
@@ -145,8 +151,8 @@ public final class Patcher {
     return new Task(Op.DELETE, place, null, work);
   }
 
-  private SavedText patched(SavedText text, List<Hunk> hunks) {
-    SavedText result = Hunks.apply(text, hunks, maxBytes);
+  private SavedText patched(SavedText text, List<Hunk> hunks, Effort effort) {
+    SavedText result = Hunks.apply(text, hunks, maxBytes, effort);
     if (Arrays.equals(result.bytes(), text.bytes())) {
       throw DiffParser.invalid(
           "It leaves " + text.path() + " as it is. Only write_file changes line endings.");
@@ -154,13 +160,17 @@ public final class Patcher {
     return result;
   }
 
-  private SavedText edited(SavedText text, ApplyPatch.Operation step) {
+  private SavedText edited(SavedText text, ApplyPatch.Operation step, Effort effort) {
     if (step.content() != null) {
       return text.rewritten(step.content());
     }
+    List<ApplyPatch.Edit> edits = requireNonNull(step.edits());
+    effort.spend((long) edits.size() * text.end(), text.path());
     SavedText result = text;
-    for (ApplyPatch.Edit edit : requireNonNull(step.edits())) {
+    for (ApplyPatch.Edit edit : edits) {
+
       Integer expected = edit.replaceAll() ? null : Integer.valueOf(1);
+      effort.spend(Math.max(0, result.end() - text.end()), text.path()); // What it has grown by.
       result = Replacement.in(result, edit.oldText(), edit.newText(), expected, maxBytes).result();
     }
     return result;

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class Workbench {
   private static final int EXECUTE_BITS = 0111;
 
+  final Effort effort = new Effort();
+
   private final Roots roots;
   private final Plan plan;
   private final Deletion deletion;
@@ -71,6 +73,7 @@ final class Workbench {
         piece.text = SavedText.of(place.path(), bytes, null);
       }
     }
+    effort.spend(piece.text.end(), place.path());
     return piece.text;
   }
 
@@ -90,6 +93,7 @@ final class Workbench {
   void copy(Place original, Place place) throws IOException {
     try (OpenFile file = roots.openFile(original)) {
       create(place, plan.load(file));
+      pieceAt(place).executable = (file.opened().mode() & EXECUTE_BITS) != 0;
     }
   }
 

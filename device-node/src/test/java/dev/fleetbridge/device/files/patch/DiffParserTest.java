@@ -26,6 +26,7 @@ class DiffParserTest {
           "@@ -9,0 +1,0 @@",
           "diff --git a/f b/f",
           "diff --git \"",
+          "rename from f",
           "rename to g",
           "*** Update File: f",
           "*** End of File",
@@ -53,7 +54,7 @@ class DiffParserTest {
     try {
       for (FileDiff parsed : DiffParser.parse(diff)) {
         assertThat(parsed.oldPath() != null || parsed.newPath() != null).isTrue();
-        Hunks.apply(SavedText.of(Path.of("f"), file, null), parsed.hunks(), 1000);
+        Hunks.apply(SavedText.of(Path.of("f"), file, null), parsed.hunks(), 1000, new Effort());
       }
     } catch (Refusal refusal) {
       assertThat(refusal.problem().code())
