@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.linux.Syscall;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -30,6 +31,12 @@ public final class Stamps {
   private static final int WRITE_AND_WAIT = 7;
   private static final int STATX_BYTES = 256;
   private static final int MAX_PATH_BYTES = 4096;
+  private static final long FS_IOC_FIEMAP = 0xc020660bL;
+  private static final int FIEMAP_BYTES = 32;
+  private static final int FIEMAP_LENGTH = 8;
+  private static final int FIEMAP_FLAGS = 16;
+  private static final int FIEMAP_FLAG_SYNC = 1;
+
   private static final int INODE = 32;
   private static final int SIZE = 40;
   private static final int CHANGED_SECONDS = 96;
@@ -52,8 +59,10 @@ public final class Stamps {
    * A stamp that holds for what is read from the file after this call, or {@link #NONE} if it
    * changed too lately to tell. A mapped page that is already dirty can be written again without a
    * trace, so the file's dirty pages, if it has any, are written back first.
+   *
+   * @throws IOException if they cannot be, so that no stamp would ever hold
    */
-  public long settle(OpenFile file, Trust trust) {
+  public long settle(OpenFile file, Trust trust) throws IOException {
     if (!look(file.descriptor(), ITSELF)) {
       return NONE;
     }
@@ -62,11 +71,15 @@ public final class Stamps {
     if (changed.plus(nanos == 0 ? COARSE_TICK : FINE_TICK).isAfter(Instant.now())) {
       return NONE;
     }
+    long stamp = stamp();
     long result =
         trust == Trust.LAYERED_CONTENT
-            ? Syscall.FDATASYNC.call(file.descriptor())
+            ? writeBackThroughLayers(file)
             : Syscall.SYNC_FILE_RANGE.call(file.descriptor(), 0, 0, WRITE_AND_WAIT);
-    return result == 0 ? stamp() : NONE;
+    if (result != 0) {
+      throw new IOException("its pages cannot be written back");
+    }
+    return stamp;
   }
 
   /** The size of the file whose stamp was last taken. */
@@ -81,6 +94,18 @@ public final class Stamps {
 
   long identity(Folder folder) {
     return look(folder.descriptor(), ITSELF) ? identity() : NONE;
+  }
+
+  /**
+   * An overlay passes a request for a file's extents on to the real file, and with it the flag to
+   * write that back. A sync would report success without doing so on a volatile overlay and on a
+   * tmpfs layer. This works on the first, and fails on the second.
+   */
+  private long writeBackThroughLayers(OpenFile file) {
+    MemorySegment request = memory.asSlice(STATX_BYTES, FIEMAP_BYTES).fill((byte) 0);
+    request.set(JAVA_LONG, FIEMAP_LENGTH, 1);
+    request.set(JAVA_INT, FIEMAP_FLAGS, FIEMAP_FLAG_SYNC);
+    return Syscall.IOCTL.call(file.descriptor(), FS_IOC_FIEMAP, request.address());
   }
 
   private long identity() {

@@ -15,7 +15,7 @@ public enum Trust {
   NAMES,
   /** Also, once a file's pages are written back, any write to it moves its change time. */
   CONTENT,
-  /** The same, but its files only stand for others, and only a full sync reaches their pages. */
+  /** The same, but its files only stand for others, whose pages may be out of reach. */
   LAYERED_CONTENT;
 
   private static final int STATFS_BYTES = 128;

@@ -12,7 +12,6 @@ public enum Syscall {
   KILL(62, 129),
   FCNTL(72, 25),
   FSYNC(74, 82),
-  FDATASYNC(75, 83),
   FTRUNCATE(77, 46),
   FCHMOD(91, 52),
   FCHOWN(93, 55),

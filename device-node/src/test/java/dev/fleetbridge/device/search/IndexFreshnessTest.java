@@ -103,21 +103,28 @@ class IndexFreshnessTest {
 
   @ParameterizedTest
   @Tag("heavy")
-  @ValueSource(strings = {"tmpfs", "overlay", "bind"})
+  @ValueSource(strings = {"tmpfs", "overlay", "volatile overlay", "overlay on tmpfs", "bind"})
   void a_new_mount_and_mapped_writes_on_it_are_seen(String kind) throws Exception {
     Path other = Files.createDirectory(folder.resolve("other"));
+    Path upper = Files.createDirectory(folder.resolve("upper"));
+    if (kind.equals("overlay on tmpfs")) {
+      run("mount", "-t", "tmpfs", "none", upper.toString());
+    }
     String layers =
         "lowerdir=%s,upperdir=%s,workdir=%s"
             .formatted(
                 other,
-                Files.createDirectory(folder.resolve("up")),
-                Files.createDirectory(folder.resolve("work")));
+                Files.createDirectory(upper.resolve("up")),
+                Files.createDirectory(upper.resolve("work")));
     String point = file.getParent().toString();
     rig.awaitIndex(0);
 
     switch (kind) {
       case "tmpfs" -> run("mount", "-t", "tmpfs", "none", point);
-      case "overlay" -> run("mount", "-t", "overlay", "-o", layers, "none", point);
+      case "volatile overlay" ->
+          run("mount", "-t", "overlay", "-o", layers + ",volatile", "none", point);
+      case "overlay", "overlay on tmpfs" ->
+          run("mount", "-t", "overlay", "-o", layers, "none", point);
       default -> run("mount", "--bind", other.toString(), point);
     }
     try (Arena arena = Arena.ofConfined()) {
@@ -125,12 +132,19 @@ class IndexFreshnessTest {
       MemorySegment mapped = map(rig.write("a/mounted", BEFORE), arena);
       mapped.copyFrom(MemorySegment.ofArray("odd".getBytes(UTF_8)));
       rig.write("beside", BEFORE);
-      rig.awaitIndex(kind.equals("tmpfs") ? 1 : 0);
+      int scanned = kind.endsWith("tmpfs") ? 1 : 0;
+      rig.awaitIndex(scanned);
+      // The pass that gets to this later file has been through the mount as well.
+      rig.write("0/later", BEFORE);
+      rig.awaitIndex(scanned);
 
       mapped.copyFrom(MemorySegment.ofArray(AFTER));
       assertThat(found()).containsExactly("a/mounted:1:new thing");
     } finally {
       run("umount", "--lazy", point);
+      if (kind.equals("overlay on tmpfs")) {
+        run("umount", "--lazy", upper.toString());
+      }
     }
     assertThat(rig.all(rig.names("file"))).containsExactly("a/file");
   }
