@@ -25,6 +25,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadingTest extends FileToolTest {
   @Test
+  void a_long_path_does_not_push_a_page_over_the_size_of_a_reply() throws IOException {
+    String path = ("d".repeat(200) + "/").repeat(4) + "f";
+    files.put(path, "line\n".repeat(Limits.REPLY_CHARS));
+
+    assertThat(files.call("read_file", "path", path).text())
+        .hasSizeLessThanOrEqualTo(Limits.REPLY_CHARS)
+        .endsWith("\nline\n");
+  }
+
+  @Test
   void a_reply_is_one_line_of_facts_and_then_the_text() throws IOException {
     Path file = files.put("a.txt", "one\ntwo\nthree\n");
 

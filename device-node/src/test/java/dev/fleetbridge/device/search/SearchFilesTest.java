@@ -49,6 +49,14 @@ class SearchFilesTest {
   }
 
   @Test
+  void a_name_with_a_line_break_cannot_pose_as_two_results() throws IOException {
+    rig.write("odd\nforged.txt", "needle\n");
+
+    assertThat(rig.names("forged").text()).endsWith("\n\"odd\\nforged.txt\"");
+    assertThat(rig.code("needle").text()).endsWith("\n\"odd\\nforged.txt\":1:needle");
+  }
+
+  @Test
   void the_options_narrow_or_widen_it() {
     assertThat(rig.all(rig.names("report", "file_pattern", "*"))).containsExactly("Report.md");
     assertThat(rig.all(rig.names("report", "case_sensitive", true))).containsExactly("src/reports");

@@ -52,6 +52,7 @@ public final class Listing {
 
   private ListDirectory.Result list() throws DiskException {
     Place place = roots.locate(call.path());
+    chars = place.path().toString().length();
     try (Folder top = roots.openFolder(place)) {
       visit(top, "", 1, collapses(1) ? rulesInside(place) : IgnoreRules.NONE);
       while (!waiting.isEmpty() && !full) {

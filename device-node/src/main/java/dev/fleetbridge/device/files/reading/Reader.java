@@ -17,7 +17,7 @@ import java.util.List;
 
 /** read_file and read_multiple_files. */
 public final class Reader {
-  /** What a reply's line of facts may take. */
+  /** What a reply's line of facts may take, besides the path. */
   private static final int FACTS_CHARS = 300;
 
   private static final int PAGE_CHARS = Limits.REPLY_CHARS - FACTS_CHARS;
@@ -57,7 +57,8 @@ public final class Reader {
   private ReadFile.Result read(ReadFile call, int maxChars) throws DiskException {
     try (OpenFile file = roots.openFile(call.path())) {
       TextFile text = TextFile.of(file, call.encoding());
-      return text == null ? Binaries.image(file) : lines(call, file, text, maxChars);
+      int room = Math.min(maxChars, PAGE_CHARS - file.path().toString().length());
+      return text == null ? Binaries.image(file) : lines(call, file, text, room);
     }
   }
 

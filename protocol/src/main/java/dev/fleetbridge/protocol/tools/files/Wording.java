@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Phrases that the file tools' replies share. */
-final class Wording {
+public final class Wording {
   private Wording() {}
 
   static String count(long number, String noun) {
@@ -18,7 +18,7 @@ final class Wording {
   }
 
   /** A name with a line break in it could pose as several entries, so it is quoted as JSON. */
-  static String path(String path) {
+  public static String path(String path) {
     for (int i = 0; i < path.length(); i++) {
       if (path.charAt(i) < ' ') {
         return new TextNode(path).toString();

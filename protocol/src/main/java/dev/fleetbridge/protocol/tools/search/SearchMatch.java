@@ -1,5 +1,6 @@
 package dev.fleetbridge.protocol.tools.search;
 
+import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +28,11 @@ public record SearchMatch(
 
   /** At least as many characters as it takes in a reply. */
   public int size() {
+    int name = Wording.path(path).length();
     if (text == null || before == null || after == null) {
-      return path.length() + 2;
+      return name + 2;
     }
-    int size = (1 + before.size() + after.size()) * (path.length() + LINE_OVERHEAD) + text.length();
+    int size = (1 + before.size() + after.size()) * (name + LINE_OVERHEAD) + text.length();
     for (List<String> context : List.of(before, after)) {
       for (String other : context) {
         size += other.length();

@@ -3,6 +3,7 @@ package dev.fleetbridge.protocol.tools.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.protocol.tools.ToolResult;
+import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -74,7 +75,7 @@ public record SearchPage(
     for (Skip skip : skipped.named()) {
       reply
           .append("\n[skipped ")
-          .append(skip.path())
+          .append(Wording.path(skip.path()))
           .append(": ")
           .append(skip.reason())
           .append(']');
@@ -127,8 +128,9 @@ public record SearchPage(
   /** Prints as grep does, each line once. Returns the last line printed of the match's file. */
   private long render(int index, long printed, StringBuilder reply) {
     SearchMatch match = matches.get(index);
+    String name = Wording.path(match.path());
     if (match.line() == null || match.before() == null || match.after() == null) {
-      reply.append('\n').append(match.path()).append("directory".equals(match.type()) ? "/" : "");
+      reply.append('\n').append(name).append("directory".equals(match.type()) ? "/" : "");
       return 0;
     }
     long nextMatch = Long.MAX_VALUE;
@@ -142,7 +144,7 @@ public record SearchPage(
     long end = Math.min(first + lines.size(), nextMatch);
     for (long line = Math.max(first, printed + 1); line < end; line++) {
       char separator = line == match.line() ? ':' : '-';
-      reply.append('\n').append(match.path()).append(separator).append(line).append(separator);
+      reply.append('\n').append(name).append(separator).append(line).append(separator);
       reply.append(lines.get((int) (line - first)));
     }
     return nextMatch == Long.MAX_VALUE ? 0 : end - 1;
