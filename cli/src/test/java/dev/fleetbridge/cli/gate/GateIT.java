@@ -8,20 +8,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** The command, on one small toolset. CI runs the whole gate through the launcher. */
 @Tag("heavy")
 class GateIT {
   @Test
-  void no_path_argument_of_any_tool_escapes(@TempDir Path folder) {
+  void the_command_attacks_the_named_toolset_and_says_what_it_covered(@TempDir Path folder) {
     try (var machine = new Machine(folder)) {
-      assertThat(machine.run("gate").data())
-          .contains(
-              "PASS",
-              "move_file destination",
-              "apply_patch diff",
-              "copy_file source",
-              "copy_file destination",
-              "search_code path",
-              "run_command cwd");
+      assertThat(machine.run("gate", "--toolsets", "search").data())
+          .contains("PASS", "search_code path", "search_files path")
+          .doesNotContain("move_file");
     }
   }
 }

@@ -28,11 +28,12 @@ class CrashTest {
   @Test
   void a_kill_at_any_point_leaves_old_content_or_new_and_never_a_mix(@TempDir Path base)
       throws Exception {
+    var launcher = new WriterLauncher(filled(base.resolve("rehearsal")));
     var lanes = new ArrayList<Callable<Integer>>();
     for (int i = 0; i < LANES; i++) {
       Path folder = Files.createDirectory(base.resolve("lane" + i));
       var random = new Random(i);
-      lanes.add(() -> killRepeatedly(folder, random));
+      lanes.add(() -> killRepeatedly(launcher, folder, random));
     }
     int interrupted = 0;
     try (ExecutorService threads = Executors.newFixedThreadPool(LANES)) {
@@ -44,20 +45,25 @@ class CrashTest {
     assertThat(interrupted).as("kills that landed inside a change").isGreaterThan(KILLS / 10);
   }
 
-  private static int killRepeatedly(Path base, Random random) throws Exception {
+  private static Path filled(Path base) throws IOException {
+    try (var files = new FileDevice(Files.createDirectories(base))) {
+      for (String path : List.of("a", "b", "whole", "log", "token0", "tree/one", "tree/sub/two")) {
+        files.put(path, EndlessWriter.content(0));
+      }
+    }
+    return base;
+  }
+
+  private static int killRepeatedly(WriterLauncher launcher, Path base, Random random)
+      throws Exception {
     Path usb = Files.createDirectories(base.resolve("root/usb"));
     run(base, "mount", "-t", "tmpfs", "tmpfs", usb.toString());
     try {
-      try (var files = new FileDevice(base)) {
-        for (String path :
-            List.of("a", "b", "whole", "log", "token0", "tree/one", "tree/sub/two")) {
-          files.put(path, EndlessWriter.content(0));
-        }
-      }
+      filled(base);
       int generation = 0;
       int interrupted = 0;
       for (int i = 0; i < KILLS / LANES; i++) {
-        int acknowledged = runAndKill(base, generation + 1, random);
+        int acknowledged = runAndKill(launcher, base, generation + 1, random);
         interrupted += unfinished(base).isEmpty() ? 0 : 1;
         try (var restarted = new FileDevice(base)) {
           generation = checkedGeneration(restarted);
@@ -72,22 +78,9 @@ class CrashTest {
   }
 
   /** Returns the last generation that the process had reported as done. */
-  private static int runAndKill(Path base, int first, Random random) throws Exception {
-    Process writer =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx128m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "--enable-native-access=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow",
-                "-cp",
-                System.getProperty("java.class.path"),
-                EndlessWriter.class.getName(),
-                base.toString(),
-                String.valueOf(first))
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+  private static int runAndKill(WriterLauncher launcher, Path base, int first, Random random)
+      throws Exception {
+    Process writer = launcher.start(base, first);
     try (BufferedReader done = writer.inputReader()) {
       assertThat(done.readLine()).isEqualTo(String.valueOf(first));
       long start = System.nanoTime();
