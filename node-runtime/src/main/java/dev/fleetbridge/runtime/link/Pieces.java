@@ -6,8 +6,11 @@ import java.time.Duration;
 
 /** What the gateway and both devices of a copy agree on. */
 public final class Pieces {
-  /** The file content in one piece. Its listing takes about as much again at most. */
-  public static final int DATA_BYTES = 256 * 1024;
+  /**
+   * The content in one piece, which with its envelope fills four chunks. Its listing can be as
+   * large.
+   */
+  public static final int DATA_BYTES = 4 * Frames.CHUNK_BYTES - 512;
 
   public static final int MAX_BYTES = 3 * DATA_BYTES;
 

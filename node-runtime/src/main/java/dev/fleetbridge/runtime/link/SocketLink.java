@@ -21,14 +21,19 @@ public final class SocketLink implements Link {
 
   private static final int HEARTBEATS_PER_LIMIT = 3;
   private static final Duration LINGER = Duration.ofMillis(300);
-  private static final Frame ONE_CREDIT =
-      Frame.newBuilder().setCredit(Credit.newBuilder().setChunks(1)).build();
+
+  /** Each credit costs both ends a system call and a wake-up, so several go back at once. */
+  private static final int CHUNKS_PER_CREDIT = Outbox.CREDIT_CHUNKS / 2;
+
+  private static final Frame CREDIT =
+      Frame.newBuilder().setCredit(Credit.newBuilder().setChunks(CHUNKS_PER_CREDIT)).build();
 
   private final Wire wire;
   private final Duration silenceLimit;
   private final Outbox outbox = new Outbox();
   private final AtomicReference<String> closeReason = new AtomicReference<>("");
   private ByteString arrivedPart = ByteString.EMPTY;
+  private long chunksArrived;
 
   public SocketLink(Wire wire, Duration silenceLimit) {
     this.wire = wire;
@@ -92,7 +97,7 @@ public final class SocketLink implements Link {
       throw new ProtocolException(
           "a message is over the limit of " + Frames.MAX_MESSAGE_BYTES + " bytes");
     }
-    if (!outbox.add(ONE_CREDIT)) {
+    if (++chunksArrived % CHUNKS_PER_CREDIT == 0 && !outbox.add(CREDIT)) {
       close("frames were piling up");
     }
     if (chunk.getLast()) {
