@@ -4,6 +4,7 @@ import dev.fleetbridge.gateway.cluster.Node;
 import dev.fleetbridge.gateway.cluster.Waiting;
 import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.links.DeviceLinks;
+import dev.fleetbridge.gateway.mcp.McpServer;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
  */
 record Drain(
     Node node,
+    McpServer mcp,
     ServerSocket deviceSocket,
     DeviceLinks links,
     List<HttpListener> listeners,
@@ -29,7 +31,7 @@ record Drain(
   private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
 
   /** Lets the last responses leave their sockets. */
-  private static final Duration LINGER = Duration.ofMillis(300);
+  private static final Duration LINGER = Duration.ofSeconds(1);
 
   @Override
   public void close() throws IOException {
@@ -48,7 +50,8 @@ record Drain(
             .toList();
     Waiting.until(
         () ->
-            expelled.getAsBoolean() || (closing.stream().allMatch(Future::isDone) && node.isIdle()),
+            expelled.getAsBoolean()
+                || (closing.stream().allMatch(Future::isDone) && mcp.isIdle() && node.isIdle()),
         longestCall);
     Waiting.until(expelled, LINGER);
   }

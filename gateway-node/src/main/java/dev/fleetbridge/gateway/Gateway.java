@@ -175,6 +175,7 @@ public final class Gateway implements AutoCloseable {
       keep(
           new Drain(
               node,
+              mcp,
               deviceSocket,
               links,
               listeners,

@@ -46,6 +46,10 @@ final class Conversations {
     }
   }
 
+  boolean isIdle() {
+    return open.isEmpty();
+  }
+
   synchronized void setLogLevel(Client client, String level) {
     logLevels.putLast(client, level);
     if (logLevels.size() > MAX_LOG_LEVELS) {

@@ -53,6 +53,11 @@ public final class McpServer {
     }
   }
 
+  /** Whether every tool call has been answered. */
+  public boolean isIdle() {
+    return conversations.isIdle();
+  }
+
   public void shareWith(Siblings siblings) {
     this.siblings = siblings;
   }
