@@ -1,34 +1,43 @@
 package dev.fleetbridge.gateway.http;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.fleetbridge.gateway.GatewayConfig;
+import dev.fleetbridge.gateway.http.tcp.StreamPort;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.mcp.McpServer;
 import dev.fleetbridge.gateway.routes.Routes;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import org.apache.pekko.NotUsed;
 import org.apache.pekko.actor.typed.ActorSystem;
-import org.apache.pekko.http.javadsl.ConnectionContext;
 import org.apache.pekko.http.javadsl.Http;
-import org.apache.pekko.http.javadsl.ServerBinding;
-import org.apache.pekko.http.javadsl.ServerBuilder;
-import org.apache.pekko.http.javadsl.model.AttributeKeys;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.stream.IgnoreComplete$;
+import org.apache.pekko.stream.TLSProtocol.SessionBytes;
+import org.apache.pekko.stream.TLSProtocol.SslTlsInbound;
+import org.apache.pekko.stream.TLSProtocol.SslTlsOutbound;
+import org.apache.pekko.stream.javadsl.BidiFlow;
+import org.apache.pekko.stream.javadsl.Flow;
+import org.apache.pekko.stream.javadsl.TLS;
+import org.apache.pekko.stream.javadsl.TLSPlacebo;
+import org.apache.pekko.util.ByteString;
 
 /** An MCP port, which lasts as long as the actor system unless it is finished first. */
 public final class HttpListener {
-  private final ServerBinding binding;
+  private final StreamPort port;
 
-  private HttpListener(ServerBinding binding) {
-    this.binding = binding;
+  private HttpListener(StreamPort port) {
+    this.port = port;
   }
 
   /** Refuses a config that would send tokens and files over a network in the clear. */
@@ -53,35 +62,47 @@ public final class HttpListener {
       Map<String, Grant.Route> paths,
       BooleanSupplier stopping) {
     InetAddress address = addressOf(config);
-    ServerBuilder builder = Http.get(system).newServerAt(address.getHostAddress(), port);
-    if (config.tls() != null) {
-      builder =
-          builder.enableHttps(ConnectionContext.httpsServer(PemFiles.serverTls(config.tls())));
-    }
+    SSLContext tls = config.tls() == null ? null : PemFiles.serverTls(config.tls());
     var handler =
         new McpHandler(system, server, routes, paths, new SiteGuard(config, port), stopping);
+    var http = Http.get(system).serverLayer();
+    var bytes =
+        tls == null
+            ? http.atop(inTheClear())
+            : http.atop(TLS.create(() -> serverEngine(tls), IgnoreComplete$.MODULE$));
     try {
       return new HttpListener(
-          builder
-              .bind((HttpRequest request) -> handler.handle(request, peerOf(request)))
-              .toCompletableFuture()
-              .join());
-    } catch (CompletionException e) {
-      throw Listeners.cannotListen(address, port, "--port", requireNonNullElse(e.getCause(), e));
+          StreamPort.open(
+              system,
+              new InetSocketAddress(address, port),
+              peer -> {
+                String from = peer.getHostAddress();
+                return Flow.of(HttpRequest.class)
+                    .mapAsync(1, request -> handler.handle(request, from))
+                    .join(bytes);
+              }));
+    } catch (IOException e) {
+      throw Listeners.cannotListen(address, port, "--port", e);
     }
   }
 
   /** Takes no more requests, and lets those under way finish within the limit. */
   public CompletableFuture<?> finish(Duration limit) {
-    return binding.terminate(limit).toCompletableFuture();
+    return port.finish().completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private static String peerOf(HttpRequest request) {
-    return request
-        .getAttribute(AttributeKeys.remoteAddress)
-        .flatMap(peer -> peer.getAddress())
-        .map(InetAddress::getHostAddress)
-        .orElse("unknown");
+  private static BidiFlow<SslTlsOutbound, ByteString, ByteString, SslTlsInbound, NotUsed>
+      inTheClear() {
+    // The first layer only widens a type, which Java will not do by itself.
+    return BidiFlow.<SslTlsOutbound, SslTlsOutbound, SessionBytes, SslTlsInbound>fromFunctions(
+            out -> out, in -> in)
+        .atop(TLSPlacebo.getInstance());
+  }
+
+  private static SSLEngine serverEngine(SSLContext tls) {
+    SSLEngine engine = tls.createSSLEngine();
+    engine.setUseClientMode(false);
+    return engine;
   }
 
   /** The host by which a client on this machine reaches the port. */

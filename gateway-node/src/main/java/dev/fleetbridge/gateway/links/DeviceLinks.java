@@ -7,6 +7,7 @@ import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
+import dev.fleetbridge.gateway.threads.HandOver;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
@@ -97,9 +98,9 @@ public final class DeviceLinks {
                   directions.update();
                   recordOfferOnceAdmitted(connection, device, hello.getOffer());
                 }
-                connections.received(connection, frame);
+                HandOver.run(() -> connections.received(connection, frame));
               },
-              Thread.ofVirtual().factory());
+              Listeners.threadsLikeThisOne());
       note("device_disconnected", name, reason);
     } finally {
       live.remove(connection);

@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.sharding;
 
 import dev.fleetbridge.gateway.sharding.Notice.Loss;
+import dev.fleetbridge.gateway.threads.HandOver;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Sha256;
@@ -49,7 +50,7 @@ public final class Connections {
   public void host(String name, LocalDevice device) {
     Connection connection =
         add(name, Link.inProcess(device::receive), device.hello().getBootId(), true);
-    device.replyOn(Link.inProcess(frame -> received(connection, frame)));
+    device.replyOn(Link.inProcess(frame -> HandOver.run(() -> received(connection, frame))));
     offer(connection);
   }
 

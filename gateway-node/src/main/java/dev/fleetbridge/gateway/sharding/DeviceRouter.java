@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.sharding;
 
+import dev.fleetbridge.gateway.threads.HandOver;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Call;
@@ -12,6 +13,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.typed.DispatcherSelector;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 import org.apache.pekko.cluster.sharding.typed.javadsl.Entity;
@@ -118,8 +120,10 @@ public final class DeviceRouter implements AutoCloseable {
           ClusterSharding.get(system)
               .init(
                   Entity.of(
-                      DeviceEntity.TYPE,
-                      entity -> DeviceEntity.create(entity.getEntityId(), this, router.presence)));
+                          DeviceEntity.TYPE,
+                          entity ->
+                              DeviceEntity.create(entity.getEntityId(), this, router.presence))
+                      .withEntityProps(DispatcherSelector.fromConfig(HandOver.DISPATCHER)));
     }
 
     @Override

@@ -1,0 +1,120 @@
+package dev.fleetbridge.gateway.http.tcp;
+
+import dev.fleetbridge.gateway.threads.HandOver;
+import dev.fleetbridge.runtime.Pools;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.pekko.NotUsed;
+import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.stream.ActorAttributes;
+import org.apache.pekko.stream.javadsl.Flow;
+import org.apache.pekko.util.ByteString;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A listening port that runs one stream for each connection. */
+public final class StreamPort {
+  private static final Logger LOG = LoggerFactory.getLogger(StreamPort.class);
+  private static final int MAX_CONNECTIONS = 4096;
+  private static final int BACKLOG = 1024;
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
+
+  private final ServerSocketChannel server;
+  private final List<SocketLoop> loops = new ArrayList<>();
+  private final Semaphore places = new Semaphore(MAX_CONNECTIONS);
+  private final Set<SocketStage> open = ConcurrentHashMap.newKeySet();
+
+  /** Turns the bytes that a peer sends into those that it is sent. */
+  public interface Protocol {
+    Flow<ByteString, ByteString, NotUsed> forPeer(InetAddress peer);
+  }
+
+  /** The port lasts as long as the actor system, unless it is finished first. */
+  public static StreamPort open(ActorSystem<?> system, InetSocketAddress address, Protocol protocol)
+      throws IOException {
+    var port = new StreamPort(ServerSocketChannel.open());
+    var _ = system.getWhenTerminated().thenRun(port::close);
+    port.server.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, BACKLOG);
+    for (int i = Math.max(1, Runtime.getRuntime().availableProcessors() / 2); i > 0; i--) {
+      port.loops.add(new SocketLoop());
+    }
+    Pools.daemons("http-accept").newThread(() -> port.acceptAll(system, protocol)).start();
+    return port;
+  }
+
+  private StreamPort(ServerSocketChannel server) {
+    this.server = server;
+  }
+
+  /** Takes no more connections or requests, and completes when those under way have ended. */
+  public CompletableFuture<Void> finish() {
+    closeQuietly(server);
+    open.forEach(stage -> stage.finish.complete(null));
+    return CompletableFuture.allOf(
+        open.stream().map(stage -> stage.closed).toArray(CompletableFuture[]::new));
+  }
+
+  private void acceptAll(ActorSystem<?> system, Protocol protocol) {
+    for (int turn = 0; server.isOpen(); turn = (turn + 1) % loops.size()) {
+      places.acquireUninterruptibly();
+      SocketChannel socket = null;
+      try {
+        socket = server.accept();
+        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        var stage = new SocketStage(socket, loops.get(turn));
+        protocol
+            .forPeer(socket.socket().getInetAddress())
+            .join(stage)
+            .withAttributes(ActorAttributes.dispatcher(HandOver.DISPATCHER))
+            .run(system);
+        track(stage);
+      } catch (IOException | RuntimeException e) {
+        places.release();
+        Optional.ofNullable(socket).ifPresent(StreamPort::closeQuietly);
+        if (server.isOpen()) {
+          LOG.warn("Cannot accept a connection: {}", e.toString());
+          LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+        }
+      }
+    }
+  }
+
+  private void track(SocketStage stage) {
+    open.add(stage);
+    var _ =
+        stage.closed.thenRun(
+            () -> {
+              open.remove(stage);
+              places.release();
+            });
+    if (!server.isOpen()) {
+      stage.finish.complete(null);
+    }
+  }
+
+  private void close() {
+    closeQuietly(server);
+    loops.forEach(StreamPort::closeQuietly);
+  }
+
+  private static void closeQuietly(AutoCloseable part) {
+    try {
+      part.close();
+    } catch (Exception e) {
+      LOG.debug("Could not close {}", part, e);
+    }
+  }
+}
