@@ -2,9 +2,12 @@ package dev.fleetbridge.device.files;
 
 import dev.fleetbridge.device.confinement.Place;
 import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.disk.Kind;
 import dev.fleetbridge.device.files.journal.Intent;
 import dev.fleetbridge.device.files.journal.Survey;
 import dev.fleetbridge.device.files.trash.Deletion;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.files.CreateDirectory;
 import dev.fleetbridge.protocol.tools.files.DeleteFile;
 import dev.fleetbridge.protocol.tools.files.MoveFile;
@@ -38,6 +41,15 @@ final class Mover {
         List.of(source, destination),
         plan -> {
           Survey surveyed = plan.survey(source, destination);
+          if (call.destination().endsWith("/") && surveyed.kind() != Kind.DIRECTORY) {
+            throw new Refusal(
+                ErrorCode.INVALID_ARGUMENT,
+                "The destination ends in /, but it is the new name and not a folder to move into.",
+                "Give the whole new path, such as "
+                    + call.destination()
+                    + source.path().getFileName()
+                    + ".");
+          }
           plan.move(source, destination, surveyed);
           return new MoveFile.Result(
               source.path().toString(), destination.path().toString(), plan.id());

@@ -25,6 +25,7 @@ class MovingTest extends FileToolTest {
     files.put("b", "keep");
 
     assertRefused(files.move("a", "b"), ErrorCode.ALREADY_EXISTS);
+    assertRefused(files.move("a", "sub/"), ErrorCode.INVALID_ARGUMENT, "such as sub/a");
     files.move("a", "sub/c").text();
 
     assertThat(files.get("b")).isEqualTo("keep");

@@ -47,6 +47,16 @@ class SearchCodeTest {
   }
 
   @Test
+  void a_comma_separates_globs_unless_it_is_part_of_one() throws IOException {
+    for (String path : List.of("a.js", "b.ts", "c,d.md", "e.py")) {
+      rig.write(path, "hit\n");
+    }
+
+    assertThat(rig.all(rig.code("hit", "file_pattern", "*.js, *.ts"))).hasSize(2);
+    assertThat(rig.all(rig.code("hit", "file_pattern", "{*.js,*.py}|c,d.md"))).hasSize(3);
+  }
+
+  @Test
   void the_cap_is_for_the_whole_search_and_ends_the_walk() throws IOException {
     for (int i = 0; i < 30; i++) {
       rig.write("f" + i, "hit\n");

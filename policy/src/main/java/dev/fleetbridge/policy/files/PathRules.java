@@ -17,6 +17,7 @@ public final class PathRules {
   private static final Set<String> GIT_CONTROLS =
       Set.of("hooks", "config", "config.worktree", "commondir");
   private static final Set<String> GIT_DATA = Set.of("refs", "logs", "objects");
+  private static final Set<String> GIT_REFS = Set.of("heads", "tags", "remotes");
 
   private static final List<String> PROTECTED =
       Stream.concat(BuiltInGlobs.RUN_LATER.stream(), BuiltInGlobs.CLIENT_TOKENS.stream()).toList();
@@ -79,10 +80,16 @@ public final class PathRules {
   /** Submodules and worktrees have controls further down, but a branch may be called "config". */
   private static boolean isGitControlFolder(Path folder) {
     boolean insideGit = false;
+    boolean inSubmodule = false;
     String previous = "";
     for (Path part : folder) {
       String name = fold(part.toString());
-      boolean isData = GIT_DATA.contains(name) && !previous.equals("modules");
+      // A submodule's own path may hold a part named like a data folder.
+      boolean isData =
+          inSubmodule
+              ? previous.equals("refs") && GIT_REFS.contains(name)
+              : GIT_DATA.contains(name);
+      inSubmodule = insideGit && (inSubmodule || name.equals("modules"));
       insideGit = name.endsWith(".git") || (insideGit && !isData);
       previous = name;
     }

@@ -61,6 +61,8 @@ class PathRulesTest {
     "/p/.git/hooks/pre-commit,true",
     "/p/.git/config,true",
     "/p/.git/modules/logs/config,true",
+    "/p/.git/modules/vendor/logs/hooks/pre-commit,true",
+    "/p/.git/modules/lib/refs/heads/config,false",
     "/p/bare.git/hooks/update,true",
     "/p/.git,true",
     "/p/.vscode/tasks.json,true",

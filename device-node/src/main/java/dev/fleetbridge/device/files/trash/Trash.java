@@ -204,10 +204,19 @@ public final class Trash {
   /** Purges by age only. By size, a caller could push its own deletes out for good. */
   public void sweep() throws DiskException {
     Instant oldest = clock.instant().minus(Duration.ofDays(limits.keepDays()));
+    DiskException stuck = null;
     for (TrashItem item : items()) {
-      if (item.note().deletedAt().isBefore(oldest)) {
-        purge(item);
+      try {
+        if (item.note().deletedAt().isBefore(oldest)) {
+          purge(item);
+        }
+      } catch (DiskException failure) {
+        // One item that cannot go must not keep the rest.
+        stuck = failure;
       }
+    }
+    if (stuck != null) {
+      throw stuck;
     }
   }
 

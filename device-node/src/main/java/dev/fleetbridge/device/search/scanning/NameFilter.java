@@ -21,6 +21,11 @@ final class NameFilter {
   private static final int MAX_GLOBS = 256;
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
   private static final Pattern ALTERNATIVES = Pattern.compile("(?<!\\\\)\\|");
+
+  /** People also write "*.js, *.ts". A comma within braces, or before a plain name, is no such. */
+  private static final Pattern LIST_SEPARATOR =
+      Pattern.compile(ALTERNATIVES + "|,(?=\\s*[*!])(?![^{]*})");
+
   private static final Pattern INNERMOST_CHOICE = Pattern.compile("(?<!\\\\)\\{([^{}]*,[^{}]*)}");
 
   private final List<Glob> included = new ArrayList<>();
@@ -33,7 +38,7 @@ final class NameFilter {
   /** For file_pattern, which is never case-sensitive. */
   static NameFilter ofGlobs(@Nullable String globs) {
     var filter = new NameFilter();
-    for (String alternative : ALTERNATIVES.split(requireNonNullElse(globs, ""), -1)) {
+    for (String alternative : LIST_SEPARATOR.split(requireNonNullElse(globs, ""), -1)) {
       String glob = alternative.strip();
       if (glob.startsWith("!")) {
         filter.add(filter.excluded, glob.substring(1), true);
