@@ -267,11 +267,17 @@ class BubblewrapTest extends SandboxPromises {
 
   @Test
   void it_uses_device_files_but_does_not_own_them() {
-    assertThat(
-            device.output(
-                "for f in /dev/null /dev/zero /dev/full /dev/*random /dev/tty /dev/stdin; do [ -O $f ] && echo $f; done;"
-                    + " echo x > /dev/null && head -c 3 /dev/urandom | wc -c"))
-        .isEqualTo("3");
+    // Only a file's owner may open it with noatime, and trying changes nothing.
+    String openAsOwner = "dd iflag=noatime count=0 if=";
+    // Too long for a spare sandbox, so its input is the one that the node opens.
+    String padding = " # " + "x".repeat(5000);
+
+    assertThat(List.of("null", "zero", "full", "random", "urandom", "tty", "stdin"))
+        .allSatisfy(
+            name ->
+                assertThat(device.errors(openAsOwner + "/dev/" + name + padding))
+                    .contains("not permitted"));
+    device.output("echo x > /dev/null && head -c 3 /dev/urandom > own && " + openAsOwner + "own");
   }
 
   private String notesAtEnd(String session) {
