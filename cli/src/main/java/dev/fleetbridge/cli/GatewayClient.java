@@ -10,6 +10,7 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.NodeLock;
 import dev.fleetbridge.runtime.control.ControlAddress;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import dev.fleetbridge.runtime.control.ControlRequest;
@@ -23,6 +24,8 @@ import java.security.GeneralSecurityException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Reaches the gateway that runs from this machine's home. It starts no actor system. */
 public final class GatewayClient {
@@ -38,7 +41,7 @@ public final class GatewayClient {
   public static ControlAnswer asOwner(String command, Map<String, String> arguments, boolean json)
       throws IOException, GeneralSecurityException {
     Home home = Home.fromEnvironment();
-    Optional<ControlAddress> running = ControlAddress.find(home);
+    Optional<ControlAddress> running = settled(home);
     var request =
         new ControlRequest(
             ControlRequest.Kind.OWNER,
@@ -102,6 +105,17 @@ public final class GatewayClient {
         gateway,
         new ControlRequest(
             ControlRequest.Kind.MCP, tokenFor(gateway), structured, toolsets, Map.of()));
+  }
+
+  /** Waits out a start, a move to PostgreSQL or a restore, beside which a change could be lost. */
+  private static Optional<ControlAddress> settled(Home home) throws IOException {
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(OWNER_LIMIT_MILLIS);
+    Optional<ControlAddress> running = ControlAddress.find(home);
+    while (running.isEmpty() && NodeLock.isHeld(home, "gateway") && System.nanoTime() - end < 0) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+      running = ControlAddress.find(home);
+    }
+    return running;
   }
 
   private static ControlAddress running() throws IOException {

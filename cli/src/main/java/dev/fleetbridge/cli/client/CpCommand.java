@@ -77,7 +77,7 @@ public final class CpCommand implements Callable<Integer> {
       if (goesOn.matches()) {
         callId = goesOn.group(1);
         heardAt = System.nanoTime();
-      } else if (callId != null && answer.problem().code() == ErrorCode.DEVICE_OFFLINE) {
+      } else if (callId != null && Pieces.PASSING.contains(answer.problem().code())) {
         if (System.nanoTime() - heardAt > Pieces.RESUME_LIMIT.toNanos()) {
           return first;
         }

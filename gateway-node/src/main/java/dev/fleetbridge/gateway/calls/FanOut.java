@@ -52,9 +52,14 @@ final class FanOut {
     return done;
   }
 
-  synchronized void cancel() {
-    waiting.clear();
-    List.copyOf(open.values()).forEach(call -> call.cancel().run());
+  void cancel() {
+    List<OpenCall> running;
+    synchronized (this) {
+      waiting.clear();
+      running = List.copyOf(open.values());
+    }
+    // Outside the lock, because a hosted device takes locks of its own on this thread.
+    running.forEach(call -> call.cancel().run());
     finish();
   }
 

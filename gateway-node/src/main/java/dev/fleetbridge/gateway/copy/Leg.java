@@ -10,7 +10,6 @@ import dev.fleetbridge.protocol.link.Piece;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.link.Pieces;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
@@ -18,9 +17,6 @@ import java.util.function.BooleanSupplier;
 
 /** The steps of one copy on one device. A step that a lost link swallows is sent again. */
 final class Leg {
-  private static final Set<ErrorCode> PASSING =
-      Set.of(
-          ErrorCode.DEVICE_OFFLINE, ErrorCode.BUSY, ErrorCode.NOT_RUN, ErrorCode.STORE_UNAVAILABLE);
   private static final long MAX_PAUSE_MILLIS = 250;
 
   private final Terminus device;
@@ -94,7 +90,7 @@ final class Leg {
       }
       Problem problem = Problem.of(reply.getFailure());
       boolean passing =
-          PASSING.contains(problem.code())
+          Pieces.PASSING.contains(problem.code())
               || (problem.code() == ErrorCode.SESSION_ENDED && !knownThere);
       if (!passing) {
         taken.completeExceptionally(new Refusal(problem));

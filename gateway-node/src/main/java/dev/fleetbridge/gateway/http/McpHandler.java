@@ -25,6 +25,7 @@ import org.apache.pekko.http.javadsl.model.HttpMethods;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.Query;
+import org.apache.pekko.http.javadsl.model.headers.Connection;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
 import org.apache.pekko.stream.Materializer;
 
@@ -70,9 +71,13 @@ final class McpHandler {
     } catch (RuntimeException refused) {
       response = withoutReading(request, Responses.of(refused));
     }
-    return headers.origin.isEmpty()
-        ? response
-        : response.thenApply(sent -> SiteGuard.share(sent, headers.origin));
+    return response.thenApply(sent -> finish(sent, headers.origin));
+  }
+
+  private HttpResponse finish(HttpResponse response, String origin) {
+    HttpResponse shared = origin.isEmpty() ? response : SiteGuard.share(response, origin);
+    // The client then makes its next request on a new connection, which goes to another gateway.
+    return stopping.getAsBoolean() ? shared.addHeader(Connection.create("close")) : shared;
   }
 
   private CompletionStage<HttpResponse> route(HttpRequest request, Headers headers, String peer) {

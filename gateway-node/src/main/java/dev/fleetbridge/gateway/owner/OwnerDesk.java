@@ -185,7 +185,7 @@ public record OwnerDesk(
           pin,
           "Connected devices move to the new authority within seconds, and others when they next connect. Earlier authorities are trusted until "
               + clock.instant().plus(overlap).truncatedTo(ChronoUnit.SECONDS)
-              + " at the latest.");
+              + " at the latest.\nTake a new backup: an earlier one lacks this authority, so devices would not trust a gateway restored from it.");
     } catch (IOException | GeneralSecurityException e) {
       throw new IllegalStateException("Cannot make a key", e);
     }

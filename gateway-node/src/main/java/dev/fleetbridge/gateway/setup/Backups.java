@@ -42,6 +42,7 @@ public record Backups(Home home) {
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       throw new Refusal(ErrorCode.ALREADY_EXISTS, file + " exists already.", "Name a new file.");
     }
+    SharedFolders.refuseInside(home, file);
     try (Store store = GatewayYaml.of(home).config().openStore(home)) {
       Archive.of(home, Snapshot.of(store).withoutWhatIsGoodOnce()).write(file);
     }

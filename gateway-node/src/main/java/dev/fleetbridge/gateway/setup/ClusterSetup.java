@@ -115,6 +115,7 @@ public record ClusterSetup(Home home) {
     }
     GatewayConfig config = place.applyTo(yaml).config();
     requireEmpty(other.folder());
+    SharedFolders.refuseInside(home, other.folder());
     try (Store shared = own.openStore(home)) {
       if (place.name().equals(own.hostedDevice())) {
         throw new Refusal(
@@ -122,7 +123,7 @@ public record ClusterSetup(Home home) {
             "This gateway is named " + place.name() + ".",
             "Give the new one another name.");
       }
-      new Gateways(shared).requireRoomFor(entryOf(config));
+      new Gateways(shared).makeRoomFor(entryOf(config));
     }
     PrivateFiles.createFolder(other.folder());
     PrivateFiles.write(FleetKey.fileOf(other), Files.readAllBytes(FleetKey.fileOf(home)));

@@ -5,6 +5,8 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Offer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,16 @@ public record Gateways(Store store) {
     store.revise(
         database -> {
           requireRoomFor(database, gateway);
+          if (database
+              .select("SELECT 1 FROM devices WHERE key_pin = ?", removedPinOf(gateway.name()))
+              .mapTo(int.class)
+              .findOne()
+              .isPresent()) {
+            throw new Refusal(
+                ErrorCode.DEVICE_REVOKED,
+                "The owner has removed the gateway " + gateway.name() + " from the cluster.",
+                "To bring it back, run `fleetbridge cluster prepare` for it on another gateway.");
+          }
           if (all(database).stream().noneMatch(known -> known.name().equals(gateway.name()))) {
             database.execute("DELETE FROM invites WHERE name = ?", gateway.name());
           }
@@ -58,6 +70,23 @@ public record Gateways(Store store) {
               gateway.name(),
               gateway.clusterAddress(),
               gateway.deviceAddress());
+        });
+  }
+
+  /** Frees a name for a new gateway, which inherits neither an earlier removal nor labels. */
+  public void makeRoomFor(Entry gateway) {
+    String name = gateway.name();
+    store.revise(
+        database -> {
+          requireRoomFor(database, gateway);
+          if (all(database).stream().noneMatch(known -> known.name().equals(name))) {
+            database.execute(
+                "UPDATE devices SET key_pin = ? WHERE key_pin = ?",
+                "former " + pinOf(name),
+                removedPinOf(name));
+            database.execute("DELETE FROM labels WHERE device = ?", name);
+          }
+          return Devices.touch(database, name);
         });
   }
 
@@ -122,12 +151,14 @@ public record Gateways(Store store) {
             return false;
           }
           database.execute("DELETE FROM labels WHERE device = ?", name);
-          // Under another pin, so that a later gateway of this name starts afresh.
+          // This revoked row is what keeps the gateway from listing itself again when it restarts.
           database.execute(
-              "UPDATE devices SET key_pin = ?, revoked_at = ? WHERE key_pin = ?",
-              "removed " + pinOf(name),
+              "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at, revoked_at) VALUES (?, ?, ?, '', ?, ?) ON CONFLICT (name) DO UPDATE SET key_pin = excluded.key_pin, revoked_at = excluded.revoked_at",
+              name,
+              removedPinOf(name),
+              Store.toColumn(new Device.Terms(Set.of(), Map.of())),
               now.toEpochMilli(),
-              pinOf(name));
+              now.toEpochMilli());
           return Devices.touch(database, name);
         });
   }
@@ -135,6 +166,10 @@ public record Gateways(Store store) {
   /** No key hashes to this, so nothing that dials in can be a hosted device. */
   private static String pinOf(String gateway) {
     return "gateway " + gateway;
+  }
+
+  private static String removedPinOf(String gateway) {
+    return "removed " + pinOf(gateway);
   }
 
   public Pulse pulse() {

@@ -77,6 +77,10 @@ public record Snapshot(int schema, ObjectNode tables) {
   /** Gives what was granted on the device `local`, and its labels, to its new name. */
   public Snapshot withLocalNamed(String name) {
     ObjectNode renamed = tables.deepCopy();
+    // A revoked device of that name may have left labels, which are not this machine's.
+    renamed
+        .withArrayProperty("labels")
+        .removeIf(label -> label.path("device").asText().equals(name));
     for (JsonNode label : renamed.path("labels")) {
       if (label.path("device").asText().equals(Device.LOCAL)) {
         ((ObjectNode) label).put("device", name);

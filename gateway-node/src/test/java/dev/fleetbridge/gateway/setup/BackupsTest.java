@@ -83,6 +83,18 @@ class BackupsTest {
   }
 
   @Test
+  void a_backup_is_not_written_where_tools_could_read_it() throws IOException {
+    Path root = Files.createDirectory(folder.resolve("root"));
+    Path link = Files.createSymbolicLink(folder.resolve("link"), root);
+    Files.writeString(home.deviceConfig(), "filesystem: {roots: ['" + root + "']}\n");
+
+    assertThatThrownBy(() -> new Backups(home).save(link.resolve("backup")))
+        .hasMessageContainingAll("PATH_DENIED", "outside every root");
+    new Backups(home).save(folder.resolve("root-sibling"));
+    assertThat(folder.resolve("root-sibling")).isNotEmptyFile();
+  }
+
+  @Test
   void nothing_is_replaced_unasked_and_what_is_replaced_is_kept_even_if_damaged()
       throws IOException {
     Files.createDirectories(spare.folder());

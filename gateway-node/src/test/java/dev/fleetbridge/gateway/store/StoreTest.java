@@ -185,6 +185,9 @@ class StoreTest {
     assertThatThrownBy(() -> devices.invite("gw", TERMS, NOW))
         .hasMessageContaining("ALREADY_EXISTS");
     gateways.remove("gw", NOW);
+    assertThatThrownBy(() -> gateways.register(moved))
+        .hasMessageContainingAll("removed the gateway", "cluster prepare");
+    gateways.makeRoomFor(moved);
     gateways.register(moved);
 
     assertThat(gateways.all()).containsExactly(moved);

@@ -3,6 +3,7 @@ package dev.fleetbridge.runtime.link;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import java.time.Duration;
+import java.util.Set;
 
 /** What the gateway and both devices of a copy agree on. */
 public final class Pieces {
@@ -28,6 +29,11 @@ public final class Pieces {
           ErrorCode.CANCELLED,
           "The copy was cancelled, and nothing arrived.",
           "Copy again if it is still wanted.");
+
+  /** Failures that say nothing about the copy itself, and are waited out. */
+  public static final Set<ErrorCode> PASSING =
+      Set.of(
+          ErrorCode.DEVICE_OFFLINE, ErrorCode.BUSY, ErrorCode.NOT_RUN, ErrorCode.STORE_UNAVAILABLE);
 
   private Pieces() {}
 }

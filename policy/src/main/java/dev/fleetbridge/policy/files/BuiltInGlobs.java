@@ -12,6 +12,7 @@ final class BuiltInGlobs {
           id_rsa* id_dsa* id_ecdsa* id_ed25519* .config/gcloud .config/gh/hosts.yml .fleetbridge
           ntuser.dat* usrclass.dat* Microsoft/Credentials Microsoft/Protect Microsoft/Vault
           System32/config Library/Keychains Login?Data key4.db cookies.sqlite
+          keys/fleet.json keys/cluster.json keys/device.json
           """);
 
   /** Where MCP clients keep their servers' tokens, ours among them. */

@@ -33,9 +33,11 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
   /** Closing with input unread would reset the connection and lose the last response. */
   private static final Duration LINGER = Duration.ofSeconds(2);
 
+  private static final Duration FIRST_BYTE_LIMIT = Duration.ofSeconds(30);
   private static final Duration QUIET = Duration.ofMillis(200);
 
   private enum Timer {
+    FIRST_BYTE,
     IDLE,
     LINGER,
     FINISH
@@ -114,6 +116,7 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
     @Override
     public void preStart() {
       setKeepGoing(true);
+      scheduleOnce(Timer.FIRST_BYTE, FIRST_BYTE_LIMIT);
       scheduleWithFixedDelay(Timer.IDLE, IDLE_LIMIT, IDLE_LIMIT);
       var _ =
           finish.thenRun(
@@ -230,11 +233,11 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
     public void onTimer(Object timer) {
       switch ((Timer) timer) {
         case LINGER -> completeStage();
-        case IDLE -> {
+        case FIRST_BYTE, IDLE -> {
           if (!active) {
             completeStage();
           }
-          active = false;
+          active = timer == Timer.FIRST_BYTE;
         }
         case FINISH -> {
           // Pekko HTTP answers what it has read, and then ends the stream.
