@@ -24,7 +24,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <protobuf.version>4.36.2</protobuf.version>
-    <!-- Tests tagged "heavy" need programs that only .ci/run installs. -->
+    <!-- Tests tagged "heavy" are slow, or need programs that only .ci/run installs. -->
     <tests.included/>
     <tests.excluded>heavy</tests.excluded>
     <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -Xmx1g</argLine>

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,6 +111,7 @@ class CopyIT {
   }
 
   @Test
+  @Tag("heavy")
   void a_copy_that_outlasts_its_reply_can_be_cancelled_by_its_id() {
     network.cutAfter(BIG_BYTES / 2);
     String id = idIn(copy(client, "laptop", "big.bin", "local", "cancelled.bin").join().refusal());
@@ -121,6 +123,7 @@ class CopyIT {
   }
 
   @Test
+  @Tag("heavy")
   void revoking_the_token_ends_its_copy() {
     network.cutAfter(BIG_BYTES / 2);
     var _ = copy(fleet.client(fleet.token("leaver")), "laptop", "big.bin", "local", "revoked.bin");
@@ -171,6 +174,7 @@ class CopyIT {
   }
 
   @Test
+  @Tag("heavy")
   void cp_waits_past_the_reply_deadline_and_explains_a_failure() {
     network.cutAfter(BIG_BYTES / 2);
     Machine.Running cp = fleet.owner().start("cp", "laptop:big.bin", "local:waited/", "--json");
@@ -190,6 +194,7 @@ class CopyIT {
   }
 
   @Test
+  @Tag("heavy")
   void interrupting_cp_cancels_the_copy() {
     network.cutAfter(BIG_BYTES / 2);
     Machine.Running cp = fleet.owner().start("cp", "laptop:big.bin", "local:interrupted.bin");

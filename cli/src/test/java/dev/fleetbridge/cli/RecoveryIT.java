@@ -101,6 +101,8 @@ class RecoveryIT {
                     session,
                     "input",
                     "still here",
+                    "wait_for",
+                    "still here",
                     "wait_seconds",
                     30)
                 .structured()
