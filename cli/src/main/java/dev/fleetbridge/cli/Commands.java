@@ -16,6 +16,7 @@ import dev.fleetbridge.cli.owner.ApprovalsCommand;
 import dev.fleetbridge.cli.owner.ApproveCommand;
 import dev.fleetbridge.cli.owner.AuditCommand;
 import dev.fleetbridge.cli.owner.CaCommand;
+import dev.fleetbridge.cli.owner.DashboardCommand;
 import dev.fleetbridge.cli.owner.DenyCommand;
 import dev.fleetbridge.cli.owner.DevicesCommand;
 import dev.fleetbridge.cli.owner.InviteCommand;
@@ -27,9 +28,9 @@ import dev.fleetbridge.cli.trash.TrashCommand;
 import dev.fleetbridge.runtime.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 
 /** Every command, and the parser that finds the one that was meant. */
 @Command(
@@ -66,6 +67,7 @@ final class Commands {
   private static Map<String, Class<?>> commands() {
     var commands = new LinkedHashMap<String, Class<?>>();
     commands.put("up", UpCommand.class);
+    commands.put("dashboard", DashboardCommand.class);
     commands.put("token", TokenCommand.class);
     commands.put("invite", InviteCommand.class);
     commands.put("join", JoinCommand.class);

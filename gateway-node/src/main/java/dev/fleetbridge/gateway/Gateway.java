@@ -10,11 +10,13 @@ import dev.fleetbridge.gateway.cluster.ClusterConfig;
 import dev.fleetbridge.gateway.cluster.ClusterMember;
 import dev.fleetbridge.gateway.cluster.ClusterOfOne;
 import dev.fleetbridge.gateway.cluster.Node;
+import dev.fleetbridge.gateway.dashboard.Dashboard;
 import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.enrollment.Certificates;
 import dev.fleetbridge.gateway.enrollment.DeviceTls;
 import dev.fleetbridge.gateway.enrollment.Enrollment;
 import dev.fleetbridge.gateway.http.HttpListener;
+import dev.fleetbridge.gateway.http.Sites;
 import dev.fleetbridge.gateway.links.DeviceLinks;
 import dev.fleetbridge.gateway.links.DevicePort;
 import dev.fleetbridge.gateway.links.Listeners;
@@ -167,9 +169,11 @@ public final class Gateway implements AutoCloseable {
         new OwnerDesk(store, directory, authorities, audit, standing, InstantSource.system());
     keep(ControlPort.open(home, desk, routes, mcp));
 
+    var sites = new Sites(node.system());
+    sites.mount(List.of("/", "/dashboard"), Dashboard.MAX_BODY_BYTES, () -> new Dashboard(desk));
     beforeServing.run();
     // Last, so that everything else is ready once /healthz answers.
-    List<HttpListener> listeners = listen(node.system(), config, mcpPort, mcp, routes);
+    List<HttpListener> listeners = listen(node.system(), config, mcpPort, mcp, routes, sites);
     ClusterConfig cluster = config.cluster();
     if (cluster != null) {
       keep(
@@ -186,7 +190,12 @@ public final class Gateway implements AutoCloseable {
   }
 
   private List<HttpListener> listen(
-      ActorSystem<?> system, GatewayConfig config, int mcpPort, McpServer mcp, Routes routes) {
+      ActorSystem<?> system,
+      GatewayConfig config,
+      int mcpPort,
+      McpServer mcp,
+      Routes routes,
+      Sites sites) {
     var pathsByPort = new LinkedHashMap<Integer, Map<String, Grant.Route>>();
     pathsByPort
         .computeIfAbsent(
@@ -203,6 +212,7 @@ public final class Gateway implements AutoCloseable {
                     mcp,
                     routes,
                     port.getValue(),
+                    port.getKey() == mcpPort ? sites : new Sites(system),
                     stopping::get))
         .toList();
   }

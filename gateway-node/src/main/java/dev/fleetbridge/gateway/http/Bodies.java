@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.apache.pekko.http.javadsl.model.HttpEntity;
 import org.apache.pekko.stream.Materializer;
 import org.apache.pekko.stream.javadsl.Sink;
@@ -24,9 +25,13 @@ final class Bodies {
   private static final long DRAIN_BYTES = 4L * Limits.MESSAGE_BYTES;
 
   private final Materializer materializer;
+  private final int maxBytes;
+  private final Supplier<RuntimeException> tooLarge;
   private final AtomicLong held = new AtomicLong();
 
-  Bodies(Materializer materializer) {
+  Bodies(Materializer materializer, int maxBytes, Supplier<RuntimeException> tooLarge) {
+    this.maxBytes = maxBytes;
+    this.tooLarge = tooLarge;
     this.materializer = materializer;
   }
 
@@ -39,7 +44,7 @@ final class Bodies {
       return work.apply(whole.getData().toArrayUnsafe(), () -> {});
     }
     if (entity.getContentLengthOption().orElse(0) > DRAIN_BYTES) {
-      throw RpcError.tooLarge();
+      throw tooLarge.get();
     }
     var body = new Body();
     return entity
@@ -76,7 +81,7 @@ final class Bodies {
     boolean add(ByteString part) {
       boolean whole = seen == kept.size();
       seen += part.size();
-      if (whole && seen <= Limits.MESSAGE_BYTES && held.get() + part.size() <= BUDGET_BYTES) {
+      if (whole && seen <= maxBytes && held.get() + part.size() <= BUDGET_BYTES) {
         held.addAndGet(part.size());
         kept = kept.concat(part);
       }
@@ -89,8 +94,8 @@ final class Bodies {
     }
 
     byte[] bytes(@Nullable Throwable failure) {
-      if (seen > Limits.MESSAGE_BYTES) {
-        throw RpcError.tooLarge();
+      if (seen > maxBytes) {
+        throw tooLarge.get();
       }
       if (failure != null) {
         throw new RpcError(

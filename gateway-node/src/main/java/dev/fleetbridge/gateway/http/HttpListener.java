@@ -60,11 +60,12 @@ public final class HttpListener {
       McpServer server,
       Routes routes,
       Map<String, Grant.Route> paths,
+      Sites sites,
       BooleanSupplier stopping) {
     InetAddress address = addressOf(config);
     SSLContext tls = config.tls() == null ? null : PemFiles.serverTls(config.tls());
     var handler =
-        new McpHandler(system, server, routes, paths, new SiteGuard(config, port), stopping);
+        new McpHandler(system, server, routes, paths, sites, new SiteGuard(config, port), stopping);
     var http = Http.get(system).serverLayer();
     var bytes =
         tls == null

@@ -9,6 +9,7 @@ import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.mcp.Revisions;
@@ -28,6 +29,7 @@ import org.apache.pekko.http.javadsl.model.Query;
 import org.apache.pekko.http.javadsl.model.headers.Connection;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
 import org.apache.pekko.stream.Materializer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes one HTTP request through the site guard and authentication to the MCP server. */
 final class McpHandler {
@@ -38,6 +40,7 @@ final class McpHandler {
   private final McpServer server;
   private final Routes routes;
   private final Map<String, Grant.Route> paths;
+  private final Sites sites;
   private final SiteGuard guard;
   private final Bodies bodies;
   private final BooleanSupplier stopping;
@@ -47,27 +50,36 @@ final class McpHandler {
       McpServer server,
       Routes routes,
       Map<String, Grant.Route> paths,
+      Sites sites,
       SiteGuard guard,
       BooleanSupplier stopping) {
+    this.sites = sites;
     this.stopping = stopping;
     this.system = system;
     this.server = server;
     this.routes = routes;
     this.paths = paths;
     this.guard = guard;
-    bodies = new Bodies(Materializer.matFromSystem(system));
+    bodies =
+        new Bodies(Materializer.matFromSystem(system), Limits.MESSAGE_BYTES, RpcError::tooLarge);
   }
 
   CompletionStage<HttpResponse> handle(HttpRequest request, String peer) {
     var headers = new Headers(request);
+    String path = request.getUri().path();
+    Grant.Route route = paths.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+    Sites.Mount site = route == null ? sites.at(path) : null;
     try {
-      guard.check(request.getUri().getHost().address(), headers.origin);
+      guard.check(request.getUri().getHost().address(), site == null ? headers.origin : "");
     } catch (Refusal foreign) {
       return withoutReading(request, Responses.of(foreign));
     }
+    if (site != null) {
+      return site.serve(request, peer).thenApply(sent -> finish(sent, ""));
+    }
     CompletionStage<HttpResponse> response;
     try {
-      response = route(request, headers, peer).exceptionally(Responses::of);
+      response = route(request, route, headers, peer).exceptionally(Responses::of);
     } catch (RuntimeException refused) {
       response = withoutReading(request, Responses.of(refused));
     }
@@ -80,13 +92,12 @@ final class McpHandler {
     return stopping.getAsBoolean() ? shared.addHeader(Connection.create("close")) : shared;
   }
 
-  private CompletionStage<HttpResponse> route(HttpRequest request, Headers headers, String peer) {
-    String path = request.getUri().path();
-    Grant.Route route = paths.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+  private CompletionStage<HttpResponse> route(
+      HttpRequest request, Grant.@Nullable Route route, Headers headers, String peer) {
     if (route == null) {
       return withoutReading(
           request,
-          path.equals("/healthz")
+          request.getUri().path().equals("/healthz")
               ? health()
               : Responses.refusal(
                   404,

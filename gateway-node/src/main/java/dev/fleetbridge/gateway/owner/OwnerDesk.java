@@ -7,6 +7,7 @@ import dev.fleetbridge.gateway.approvals.Approval;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.signin.SignInLinks;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
@@ -90,6 +91,7 @@ public record OwnerDesk(
               directory.current().tokens().size(),
               approvals.pending().size(),
               json);
+      case OwnerRequest.LinkToDashboard() -> linkToDashboard();
       case OwnerRequest.ListApprovals() -> Reports.approvals(approvals.pending(), json);
       case OwnerRequest.Approve approve -> approve(approvals, approve);
       case OwnerRequest.Deny(String id) -> deny(approvals, id);
@@ -174,6 +176,28 @@ public record OwnerDesk(
             + " are now "
             + fleet.device(name).map(device -> device.terms().labels()).orElse(set)
             + ".");
+  }
+
+  private ControlAnswer linkToDashboard() {
+    String mcpUrl = standing.mcpUrl();
+    if (mcpUrl == null) {
+      throw new Refusal(
+          ErrorCode.GATEWAY_UNREACHABLE,
+          "The gateway is not running, so there is no dashboard.",
+          "Start it with `fleetbridge up`.");
+    }
+    String link =
+        onRecord(
+            "sign_in_link_made",
+            null,
+            "for the dashboard",
+            () -> new SignInLinks(store, clock).create(mcpUrl.replaceFirst("/mcp$", "")));
+    return new ControlAnswer(
+        true,
+        link,
+        "Open it in your browser. It works once, for "
+            + SignInLinks.LIFETIME.toMinutes()
+            + " minutes.");
   }
 
   private ControlAnswer rotate(Duration overlap) {

@@ -31,6 +31,8 @@ public sealed interface OwnerRequest {
 
   record ShowStatus() implements OwnerRequest {}
 
+  record LinkToDashboard() implements OwnerRequest {}
+
   record ListApprovals() implements OwnerRequest {}
 
   record Approve(String id, @Range(min = 1, max = 30 * 86_400) @Nullable Long forSeconds)

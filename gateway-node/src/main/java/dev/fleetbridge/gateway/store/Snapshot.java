@@ -34,7 +34,10 @@ public record Snapshot(int schema, ObjectNode tables) {
           "authorities",
           "gateways",
           "approvals",
-          "approval_actions");
+          "approval_actions",
+          "owner_links",
+          "owner_sessions",
+          "owner_passphrase");
 
   private static final Pattern COLUMN = Pattern.compile("[a-z_]+");
 
@@ -71,7 +74,12 @@ public record Snapshot(int schema, ObjectNode tables) {
   /** Invites and approvals are good once. A copy that came back later could be used again. */
   public Snapshot withoutWhatIsGoodOnce() {
     return new Snapshot(
-        schema, tables.deepCopy().without(List.of("invites", "approvals", "approval_actions")));
+        schema,
+        tables
+            .deepCopy()
+            .without(
+                List.of(
+                    "invites", "approvals", "approval_actions", "owner_links", "owner_sessions")));
   }
 
   /** Gives what was granted on the device `local`, and its labels, to its new name. */

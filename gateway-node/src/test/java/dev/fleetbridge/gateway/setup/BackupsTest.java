@@ -128,7 +128,7 @@ class BackupsTest {
   @ParameterizedTest
   @CsvSource({
     "'\"fleetbridge_backup\":1', '\"fleetbridge_backup\":2', A newer Fleetbridge",
-    "'\"schema\":1', '\"schema\":999', A newer Fleetbridge",
+    "'\"schema\":', '\"schema\":999', A newer Fleetbridge",
     "keys/fleet.json, keys/../../fleet.json, is damaged"
   })
   void a_backup_that_this_version_cannot_trust_is_refused(String from, String to, String reason)

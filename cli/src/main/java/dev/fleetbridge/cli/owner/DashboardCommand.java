@@ -1,0 +1,18 @@
+package dev.fleetbridge.cli.owner;
+
+import dev.fleetbridge.cli.GatewayClient;
+import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.gateway.owner.OwnerRequest;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+@Command(
+    description = "Print a link that signs you in to the dashboard. It works once, for 10 minutes.")
+public final class DashboardCommand implements Callable<Integer> {
+  public DashboardCommand() {}
+
+  @Override
+  public Integer call() throws Exception {
+    return Terminal.show(GatewayClient.asOwner(new OwnerRequest.LinkToDashboard(), false));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.fleetbridge.gateway.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Refusal;
+import org.apache.pekko.http.javadsl.model.HttpHeader;
+import org.apache.pekko.http.javadsl.model.HttpRequest;
+import org.apache.pekko.http.javadsl.model.Query;
+import org.apache.pekko.http.scaladsl.model.IllegalUriException;
+
+/** A request to a {@link Site}, with its whole body. A header or field that is absent is empty. */
+public final class WebRequest {
+  private final HttpRequest http;
+  private final byte[] body;
+  private final String peer;
+
+  public WebRequest(HttpRequest http, byte[] body, String peer) {
+    this.http = http;
+    this.body = body;
+    this.peer = peer;
+  }
+
+  public HttpRequest http() {
+    return http;
+  }
+
+  public byte[] body() {
+    return body;
+  }
+
+  /** The IP address at the other end, which behind a proxy is the proxy's. */
+  public String peer() {
+    return peer;
+  }
+
+  public String method() {
+    return http.method().value();
+  }
+
+  public String path() {
+    return http.getUri().path();
+  }
+
+  /** The path with its query, as sent. */
+  public String target() {
+    return path() + http.getUri().rawQueryString().map(query -> "?" + query).orElse("");
+  }
+
+  public String header(String name) {
+    return http.getHeader(name).map(HttpHeader::value).orElse("");
+  }
+
+  public String bearer() {
+    return new Headers(http).bearer;
+  }
+
+  public Query query() {
+    return fields(http.getUri().rawQueryString().orElse(""));
+  }
+
+  /** The fields of a posted form, and none if the body is something else. */
+  public Query form() {
+    return http.entity().getContentType().mediaType().subType().equals("x-www-form-urlencoded")
+        ? fields(new String(body, UTF_8))
+        : Query.EMPTY;
+  }
+
+  public JsonNode json() {
+    return Json.parse(body);
+  }
+
+  private static Query fields(String encoded) {
+    try {
+      return encoded.isEmpty() ? Query.EMPTY : Query.create(encoded);
+    } catch (IllegalUriException malformed) {
+      throw new Refusal(
+          ErrorCode.INVALID_ARGUMENT,
+          "The query or form is malformed.",
+          "Percent-encode each name and value.");
+    }
+  }
+}
