@@ -143,6 +143,12 @@ public final class TestDevice implements AutoCloseable {
       return this;
     }
 
+    /** In the workspace with this folder and these extra roots. */
+    public Pending in(Path... folders) {
+      Stream.of(folders).map(Path::toString).forEach(call::addWorkspaceFolders);
+      return this;
+    }
+
     public Pending structured() {
       call.setStructured(true);
       return this;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.disk.Disk;
 import dev.fleetbridge.device.files.journal.Journal;
 import dev.fleetbridge.device.files.trash.Trash;
 import dev.fleetbridge.device.files.trash.TrashItem;
@@ -48,7 +49,7 @@ public final class TrashCommand {
       @Option(names = "--json", description = "Print JSON.") boolean json)
       throws IOException {
     DeviceSettings settings = settings(roots);
-    var trash = new Trash(settings, Roots.open(settings), clock);
+    var trash = new Trash(settings, new Roots(settings, Disk.best()), clock);
     List<ListDeleted.Item> items = trash.items().stream().map(trash::describe).toList();
     int changes = 0;
     long bytes = 0;
@@ -87,7 +88,7 @@ public final class TrashCommand {
           "Give ids from `fleetbridge trash list`, --all or --journal.");
     }
     DeviceSettings settings = settings(roots);
-    var trash = new Trash(settings, Roots.open(settings), clock);
+    var trash = new Trash(settings, new Roots(settings, Disk.best()), clock);
     var chosen = new LinkedHashSet<TrashItem>(all ? trash.items() : List.of());
     for (String id : ids == null ? List.<String>of() : ids) {
       chosen.add(trash.find(id));

@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.calls;
 
+import dev.fleetbridge.device.confinement.Bounds;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.Verdict;
@@ -31,6 +32,7 @@ public final class Job {
   private final Call call;
   private final Effect effect;
   private final Profile profile;
+  private final Bounds bounds;
   private final long deadlineNanos;
   private final Consumer<String> progress;
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
@@ -41,6 +43,7 @@ public final class Job {
     this.call = call;
     this.effect = effect;
     this.profile = profile;
+    bounds = Bounds.of(call.getWorkspaceFoldersList());
     this.progress = progress;
     deadlineNanos = System.nanoTime() + Duration.ofMillis(call.getReplyWithinMillis()).toNanos();
   }
@@ -49,7 +52,7 @@ public final class Job {
     return call.getId();
   }
 
-  /** The id of the token behind the call. Searches, sessions and changes belong to it. */
+  /** The token behind the call, and its workspace. Searches, sessions and changes belong to it. */
   public String caller() {
     return call.getCallerId();
   }
@@ -154,10 +157,25 @@ public final class Job {
       return;
     }
     try {
-      answer(work.call());
+      answer(within(work::call));
     } catch (Throwable failure) {
       fail(failure);
     }
+  }
+
+  /** Runs work that resolves the caller's paths, which {@link #answerWith} does by itself. */
+  public <T, X extends Throwable> T within(ScopedValue.CallableOp<T, X> work) throws X {
+    return bounds.apply(work);
+  }
+
+  /** The same, for work without a result. */
+  public void runWithin(Runnable work) {
+    var _ =
+        within(
+            () -> {
+              work.run();
+              return this;
+            });
   }
 
   /** Passes its progress on to the latest call that waits for it. */

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.disk.Disk;
-import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.DiskException.Reason;
+import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.disk.Stat;
@@ -33,6 +33,7 @@ public final class Roots {
   private static final Path PROCESSES = Path.of("/proc");
 
   private final Disk disk;
+  private final boolean needsBounds;
   private final PathRules rules;
   private final List<Root> configured;
   private final List<Path> unreachable;
@@ -40,11 +41,18 @@ public final class Roots {
   private final List<Path> installation;
   private final ApprovedChanges approved = new ApprovedChanges();
 
+  /** The roots that calls use. They resolve no caller's path without its {@link Bounds}. */
   public static Roots open(DeviceSettings settings) {
-    return new Roots(settings, Disk.best());
+    return new Roots(settings, Disk.best(), true);
   }
 
+  /** The roots as the owner's own commands use them. */
   public Roots(DeviceSettings settings, Disk disk) {
+    this(settings, disk, false);
+  }
+
+  private Roots(DeviceSettings settings, Disk disk, boolean needsBounds) {
+    this.needsBounds = needsBounds;
     FilesystemPolicy policy = settings.policy().filesystem();
     this.disk = disk;
     rules = new PathRules(policy);
@@ -71,6 +79,20 @@ public final class Roots {
   /** The roots that exist now. The first configured one is where relative paths start. */
   public List<Root> all() {
     return configured.stream().filter(this::isPresent).toList();
+  }
+
+  /** What the current call may reach: the roots, cut down to its workspace if it has one. */
+  public List<Root> reachable() {
+    requireBounds();
+    List<Path> workspace = workspace();
+    return workspace.isEmpty()
+        ? all()
+        : Stream.concat(workspace.stream(), all().stream().map(Root::path).filter(this::isInBounds))
+            .distinct()
+            .flatMap(
+                path ->
+                    Stream.ofNullable(rootOf(path)).map(root -> new Root(path, root.writable())))
+            .toList();
   }
 
   /** The configured roots that cannot be served now. */
@@ -121,6 +143,9 @@ public final class Roots {
     var place = new Place(path, root, path);
     if (!place.isInTrash() && isHidden(path, root)) {
       throw hidden(path);
+    }
+    if (!place.isInTrash() && !place.isRoot() && !isInBounds(path)) {
+      throw outside(path);
     }
     return place;
   }
@@ -216,7 +241,8 @@ public final class Roots {
 
   /** Refuses to move or delete a place that is, or holds, a root or the running program. */
   public Place removable(Place place) {
-    Stream.concat(configured.stream().map(Root::path), installation.stream())
+    Stream.of(configured.stream().map(Root::path), workspace().stream(), installation.stream())
+        .flatMap(paths -> paths)
         .filter(fixed -> fixed.startsWith(place.path()))
         .findFirst()
         .ifPresent(
@@ -233,7 +259,10 @@ public final class Roots {
   /** Most paths hold no link, and the kernel says so in the same call that opens them. */
   private @Nullable OpenFile openWithoutLinks(Path given) {
     Root root = rootOf(given);
-    if (root == null || !given.equals(given.normalize()) || isHidden(given, root)) {
+    if (root == null
+        || !isInBounds(given)
+        || !given.equals(given.normalize())
+        || isHidden(given, root)) {
       return null;
     }
     try {
@@ -253,7 +282,7 @@ public final class Roots {
     Path reached =
         Links.resolve(given, followLast, disk == Disk.PORTABLE, step -> refuseHidden(step, given));
     Root root = rootOf(reached);
-    if (root == null) {
+    if (root == null || !isInBounds(reached)) {
       throw outside(given);
     }
     if (isHidden(reached, root)) {
@@ -310,11 +339,33 @@ public final class Roots {
   }
 
   private Path absolute(String text) {
+    requireBounds();
     Path path = Spelling.parse(text);
     if (configured.isEmpty()) {
       throw outside(path);
     }
-    return configured.getFirst().path().resolve(path);
+    List<Path> workspace = workspace();
+    return (workspace.isEmpty() ? configured.getFirst().path() : workspace.getFirst())
+        .resolve(path);
+  }
+
+  /** Otherwise a worker that changed threads would leave its workspace unnoticed. */
+  private void requireBounds() {
+    if (needsBounds && !Bounds.areInForce()) {
+      throw new IllegalStateException("Resolve a caller's path inside Job.within or Job.answerOn.");
+    }
+  }
+
+  private List<Path> workspace() {
+    return Bounds.current()
+        .folders(
+            path -> rootOf(path) != null,
+            path -> Stream.ofNullable(rootOf(path)).anyMatch(root -> isHidden(path, root)));
+  }
+
+  private boolean isInBounds(Path path) {
+    List<Path> workspace = workspace();
+    return workspace.isEmpty() || workspace.stream().anyMatch(path::startsWith);
   }
 
   private Refusal refusal(DiskException failure, Place place) {
@@ -323,14 +374,16 @@ public final class Roots {
   }
 
   private Refusal outside(Path given) {
+    boolean narrowed = !workspace().isEmpty();
     return new Refusal(
         ErrorCode.PATH_DENIED,
-        given + " leads outside the shared folders.",
+        given + " leads outside the " + (narrowed ? "workspace." : "shared folders."),
         configured.isEmpty()
             ? "This device shares none. Its owner can add one to filesystem.roots in device.yaml."
-            : configured.stream()
-                .map(root -> root.path().toString())
-                .collect(joining(", ", "Use a path inside ", ".")));
+            : (narrowed ? reachable() : configured)
+                .stream()
+                    .map(root -> root.path().toString())
+                    .collect(joining(", ", "Use a path inside ", ".")));
   }
 
   private static Refusal hidden(Path given) {

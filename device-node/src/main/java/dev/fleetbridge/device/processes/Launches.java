@@ -93,7 +93,8 @@ final class Launches {
             call.network() || policy.network() == CommandPolicy.Network.ALLOW,
             !profile.asksAbout(Risk.Kind.PROTECTED_FILE)
                 || risks.stream().anyMatch(risk -> risk.kind() == Risk.Kind.PROTECTED_FILE),
-            call instanceof StartProcess);
+            call instanceof StartProcess,
+            roots.reachable());
     Program program =
         new Program(argv(command, cwd), cwd, environment, streams)
             .with(NO_PAGERS)

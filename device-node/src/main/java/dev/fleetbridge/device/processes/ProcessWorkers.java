@@ -102,7 +102,12 @@ public final class ProcessWorkers implements Capability<CommandTool> {
     judging.execute(
         () -> {
           try {
-            dispatch(call, job);
+            var _ =
+                job.within(
+                    () -> {
+                      dispatch(call, job);
+                      return job;
+                    });
           } catch (Throwable failure) {
             job.fail(failure);
           }

@@ -80,8 +80,9 @@ final class Layouts {
   }
 
   Layout of(Grants grants, GuardedPaths guarded) throws IOException {
-    Layout open = layout(roots.all(), List.of(), List.of(), false);
+    Layout open = layout(grants.roots(), List.of(), List.of(), false);
     Set<Path> hidden = hidden(guarded, open);
+    hideOtherFolders(hidden, open);
     Set<Path> readOnly = readOnly(guarded, grants, open);
     readOnly.removeIf(path -> !open.isInWritableRoot(path));
     for (Path closed :
@@ -95,6 +96,18 @@ final class Layouts {
     }
     readOnly.removeIf(path -> liesInHidden(path, hidden, open));
     return layout(open.roots(), hidden, readOnly, grants.network());
+  }
+
+  /** The rest of the roots is not mounted for a workspace, unless a readable folder holds it. */
+  private void hideOtherFolders(Set<Path> hidden, Layout open) {
+    hidden.removeIf(
+        path ->
+            !open.isInRoot(path)
+                && open.roots().stream().noneMatch(root -> root.path().startsWith(path)));
+    roots.all().stream()
+        .map(Root::path)
+        .filter(root -> !open.isInRoot(root) && open.readable().stream().anyMatch(root::startsWith))
+        .forEach(hidden::add);
   }
 
   /** A link cannot be covered, so what it leads to is. */

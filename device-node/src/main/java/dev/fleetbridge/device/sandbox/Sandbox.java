@@ -76,7 +76,10 @@ public final class Sandbox implements AutoCloseable {
       if (!(backend instanceof SpareSandboxes)) {
         check(
             new Grants(
-                false, !settings.policy().profile().asksAbout(Risk.Kind.PROTECTED_FILE), false));
+                false,
+                !settings.policy().profile().asksAbout(Risk.Kind.PROTECTED_FILE),
+                false,
+                roots.all()));
       }
       return "Commands are sandboxed with " + backend.name() + ".";
     } catch (IOException | Refusal failure) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Vigil {
   private final Inventory inventory;
+  private final Layout layout;
   private final Map<Path, Object> hidden;
   private final Map<Path, Object> readOnly;
   private final NewSecrets newSecrets;
@@ -45,6 +46,7 @@ final class Vigil {
       Grants grants,
       boolean seesAllProcesses) {
     this.inventory = inventory;
+    this.layout = layout;
     this.seesAllProcesses = seesAllProcesses;
     hidden = identitiesOf(layout.hidden());
     readOnly = identitiesOf(layout.readOnly());
@@ -65,7 +67,10 @@ final class Vigil {
     // The counts enclose both looks at the roots, so that nothing the command did falls outside.
     Activity since = earlier;
     earlier = Activity.of(pid).orElse(since);
-    List<NewSecrets.Growth> grown = newSecrets.look(inventory.guarded());
+    List<NewSecrets.Growth> grown =
+        newSecrets.look(inventory.guarded()).stream()
+            .filter(growth -> layout.isInRoot(growth.file()))
+            .toList();
     Map<Path, Object> appeared = newFiles == null ? Map.of() : newFiles.suspects();
     Activity now = grown.isEmpty() && appeared.isEmpty() ? null : Activity.of(pid).orElse(null);
     if (now == null) {

@@ -7,6 +7,7 @@ import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.search.index.Indexer;
 import dev.fleetbridge.device.search.scanning.Planner;
+import dev.fleetbridge.device.search.scanning.Task;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.tools.search.GetMoreSearchResults;
@@ -174,7 +175,8 @@ public final class SearchWorkers implements Capability<SearchTool> {
       var search = new Search(Handles.create(settings.name()), call, job);
       searches.admit(search);
       job.onCancel(() -> search.end(SearchStatus.CANCELLED));
-      var agenda = new Agenda(search, planner.begin(call, search::resolved));
+      Task first = planner.begin(call, search::resolved);
+      var agenda = new Agenda(search, lane -> job.within(() -> first.run(lane)));
       Duration stall = Duration.ofMillis(settings.policy().search().stallMs());
       context.spawnAnonymous(SearchWorker.create(search, agenda, threads, stall));
     }

@@ -115,11 +115,13 @@ public final class Transfers implements Capability<CopyEnd>, CopySteps {
     open.put(job.id(), transfer);
     threads.execute(
         () ->
-            transfer.run(
-                () -> {
-                  open.remove(job.id());
-                  allowance.release();
-                }));
+            job.runWithin(
+                () ->
+                    transfer.run(
+                        () -> {
+                          open.remove(job.id());
+                          allowance.release();
+                        })));
   }
 
   @Override

@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.calls.TestJobs;
 import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.disk.Disk;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.shape.Shapes;
-import dev.fleetbridge.protocol.tools.files.ApplyPatch;
 import dev.fleetbridge.protocol.tools.files.ApplyPatch.Op;
 import dev.fleetbridge.protocol.tools.files.ApplyPatch.Operation;
+import dev.fleetbridge.protocol.tools.files.ApplyPatch;
 import dev.fleetbridge.protocol.tools.files.FileTool;
 import dev.fleetbridge.protocol.tools.files.MoveFile;
-import dev.fleetbridge.protocol.tools.files.WriteFile;
 import dev.fleetbridge.protocol.tools.files.WriteFile.Mode;
+import dev.fleetbridge.protocol.tools.files.WriteFile;
 import dev.fleetbridge.runtime.config.Home;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +58,10 @@ final class EndlessWriter {
     var settings =
         new DeviceSettings("test", policy, new Home(root.resolveSibling("home")), List.of());
     return new FileTools(
-        settings, Roots.open(settings), InstantSource.system(), ForkJoinPool.commonPool());
+        settings,
+        new Roots(settings, Disk.best()),
+        InstantSource.system(),
+        ForkJoinPool.commonPool());
   }
 
   private static ApplyPatch patchTo(int generation, String content) {

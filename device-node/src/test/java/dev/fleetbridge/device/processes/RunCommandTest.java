@@ -3,6 +3,7 @@ package dev.fleetbridge.device.processes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.device.confinement.Bounds;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
@@ -170,9 +171,11 @@ class RunCommandTest {
 
     assertThat(asked.code()).isEqualTo(ErrorCode.APPROVAL_REQUIRED);
     assertThat(
-            device
-                .capabilities()
-                .risksOf(tool, tool.bind(Json.object().put("command", "rm -r build"))))
+            Bounds.NONE.apply(
+                () ->
+                    device
+                        .capabilities()
+                        .risksOf(tool, tool.bind(Json.object().put("command", "rm -r build")))))
         .containsExactly(new Risk(Risk.Kind.DESTRUCTIVE_COMMAND, asked.message()));
     assertThat(build).exists();
     device.command("rm -r build").approved(Risk.Kind.DESTRUCTIVE_COMMAND).text();
