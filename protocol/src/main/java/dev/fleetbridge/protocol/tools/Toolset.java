@@ -5,6 +5,7 @@ import dev.fleetbridge.protocol.tools.desktop.DesktopTool;
 import dev.fleetbridge.protocol.tools.files.FileTool;
 import dev.fleetbridge.protocol.tools.fleet.FleetTool;
 import dev.fleetbridge.protocol.tools.policy.PolicyTool;
+import dev.fleetbridge.protocol.tools.repo.RepoTool;
 import dev.fleetbridge.protocol.tools.search.SearchTool;
 
 /** The groups in which tools are listed. Each is a sealed interface whose records are its tools. */
@@ -14,6 +15,7 @@ public enum Toolset {
   COMMANDS(CommandTool.class, true),
   FLEET(FleetTool.class, true),
   DESKTOP(DesktopTool.class, false),
+  REPO(RepoTool.class, false),
   POLICY(PolicyTool.class, false);
 
   private final Class<? extends ToolCall> type;

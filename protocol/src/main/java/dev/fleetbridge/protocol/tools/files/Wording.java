@@ -5,11 +5,11 @@ import dev.fleetbridge.protocol.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Phrases that the file tools' replies share. */
+/** Phrases that the tools' replies share. */
 public final class Wording {
   private Wording() {}
 
-  static String count(long number, String noun) {
+  public static String count(long number, String noun) {
     return number + " " + (number == 1 ? noun : noun.replace("entry", "entrie") + "s");
   }
 
@@ -28,7 +28,7 @@ public final class Wording {
   }
 
   /** A heading and as many rows as fit in a reply. */
-  static String table(String heading, List<String> rows) {
+  public static String table(String heading, List<String> rows) {
     var text = new StringBuilder(heading);
     for (int i = 0; i < rows.size(); i++) {
       if (text.length() + rows.get(i).length() > Limits.REPLY_CHARS) {
@@ -37,5 +37,12 @@ public final class Wording {
       text.append('\n').append(rows.get(i));
     }
     return text.toString();
+  }
+
+  /** The start of a text, with a mark if there is more. */
+  public static String cut(String text, int chars) {
+    return text.length() <= chars
+        ? text
+        : text.substring(0, text.offsetByCodePoints(chars, -1)) + "…";
   }
 }

@@ -1,0 +1,15 @@
+package dev.fleetbridge.protocol.tools.repo;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments of every tool that runs a project's commands. Each means what it does to
+ * run_command.
+ */
+public interface Checking {
+  String cwd();
+
+  @Nullable Integer timeoutSeconds();
+
+  boolean network();
+}
