@@ -23,7 +23,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a YAML config file into its record, reporting every fault at once. */
 public final class ConfigFiles {
-  private static final ObjectMapper YAML =
+  static final ObjectMapper YAML =
       new ObjectMapper(
           YAMLFactory.builder()
               .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)

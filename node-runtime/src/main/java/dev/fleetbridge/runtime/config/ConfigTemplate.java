@@ -68,7 +68,7 @@ public final class ConfigTemplate {
   }
 
   /** JSON is YAML too, once the characters that YAML forbids or takes for line ends are escaped. */
-  private static String yaml(JsonNode value) {
+  static String yaml(JsonNode value) {
     return NOT_PLAIN
         .matcher(value.toString())
         .replaceAll(found -> "\\\\U%08x".formatted(found.group().codePointAt(0)));

@@ -22,7 +22,28 @@ public final class PrivateFiles {
 
   /** Replaces a file atomically and durably. */
   public static void write(Path file, byte[] content) throws IOException {
-    Path folder = createFolder(requireNonNull(file.getParent()));
+    createFolder(requireNonNull(file.getParent()));
+    replace(file, content);
+  }
+
+  /** A change to files that several processes may make. */
+  interface Change {
+    void make() throws IOException;
+  }
+
+  /** Makes a change once no other process is making one under the same lock file. */
+  static synchronized void locked(Path lockFile, Change change) throws IOException {
+    createFolder(requireNonNull(lockFile.getParent()));
+    try (var channel =
+            FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        var _ = channel.lock()) {
+      change.make();
+    }
+  }
+
+  /** As {@link #write}, in a folder whose permissions are not ours to change. */
+  static void replace(Path file, byte[] content) throws IOException {
+    Path folder = requireNonNull(file.getParent());
     Path draft = Files.createTempFile(folder, ".draft", null);
     try {
       Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
