@@ -27,4 +27,9 @@ public interface Endpoint {
 
   /** Hears of a method that is not served. */
   default void refused(String method) {}
+
+  /** The prompts and resources of the gateway's own features. */
+  default Offerings offerings() {
+    return Offerings.NONE;
+  }
 }

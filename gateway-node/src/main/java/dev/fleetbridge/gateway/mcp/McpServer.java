@@ -161,9 +161,37 @@ public final class McpServer {
     Endpoint endpoint = source.endpoint();
     boolean modern = request.isModern();
     return switch (request.method()) {
-      case "tools/list" -> list(request, "tools", endpoint.tools());
-      case "prompts/list" -> list(request, "prompts", List.of());
-      case "resources/list" -> list(request, "resources", List.of());
+      case "tools/list" ->
+          list(
+              request,
+              "tools",
+              endpoint.tools().stream().map(endpoint.offerings()::withMeta).toList());
+      case "prompts/list" ->
+          list(
+              request,
+              "prompts",
+              endpoint.offerings().prompts().stream().map(Prompt::listing).toList());
+      case "resources/list" ->
+          list(
+              request,
+              "resources",
+              endpoint.offerings().resources().stream().map(Resource::listing).toList());
+      case String method when method.equals("prompts/get") && endpoint.logs() ->
+          endpoint
+              .offerings()
+              .prompt(request.params().path("name").asText())
+              .orElseThrow(
+                  () -> new RpcError(200, RpcError.INVALID_PARAMS, "There is no such prompt."))
+              .get(request.params().path("arguments"));
+      case String method when method.equals("resources/read") && endpoint.logs() ->
+          cacheable(
+              endpoint
+                  .offerings()
+                  .resource(request.params().path("uri").asText())
+                  .orElseThrow(
+                      () ->
+                          new RpcError(200, RpcError.INVALID_PARAMS, "There is no such resource."))
+                  .read());
       case "resources/templates/list" -> list(request, "resourceTemplates", List.of());
       case String method when modern && method.equals("server/discover") ->
           cacheable(describe(endpoint).set("supportedVersions", Json.tree(Revisions.ALL)));
@@ -199,6 +227,8 @@ public final class McpServer {
     capabilities.putObject("tools");
     if (endpoint.logs()) {
       capabilities.putObject("logging");
+      capabilities.putObject("prompts");
+      capabilities.putObject("resources");
     }
     return description.put("instructions", endpoint.instructions());
   }
