@@ -10,6 +10,7 @@ import dev.fleetbridge.device.self.PolicyAdvice;
 import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.self.SystemInfo;
 import dev.fleetbridge.policy.AuditPolicy;
+import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Refusal;
@@ -23,11 +24,13 @@ import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.LocalDevice;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.pekko.Done;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
@@ -126,7 +129,33 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     desk.replyOn(link);
     if (reportsHealth) {
       link.send(healthFrame());
+      announce();
     }
+  }
+
+  /** From now on, adopts the policy that {@code load} gives whenever its file has changed. */
+  public DeviceNode following(Path file, Supplier<DevicePolicy> load) {
+    system
+        .scheduler()
+        .scheduleWithFixedDelay(
+            PolicyWatch.EVERY,
+            PolicyWatch.EVERY,
+            new PolicyWatch(file, () -> reconfigure(load.get())),
+            system.executionContext());
+    return this;
+  }
+
+  /**
+   * Gives the workers a changed policy, and tells the gateway what is offered now. It may block.
+   */
+  public void reconfigure(DevicePolicy policy) {
+    capabilities.reconfigure(policy);
+    announce();
+  }
+
+  /** One at a time, so that an older offer never follows a newer one. */
+  private synchronized void announce() {
+    desk.tell(Frame.newBuilder().setOffer(report.offer()).build());
   }
 
   /** From now on, tells whichever gateway is connected how the workers are. */

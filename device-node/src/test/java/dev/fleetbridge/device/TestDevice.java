@@ -62,7 +62,7 @@ public final class TestDevice implements AutoCloseable {
           public boolean send(Frame frame) {
             if (frame.hasReply()) {
               pending.get(frame.getReply().getId()).reply.complete(frame.getReply());
-            } else {
+            } else if (frame.hasProgress()) {
               pending
                   .get(frame.getProgress().getId())
                   .progress

@@ -30,6 +30,7 @@ import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
+import dev.fleetbridge.gateway.store.Gateways;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.Problem;
@@ -45,6 +46,7 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -137,7 +139,14 @@ public final class Gateway implements AutoCloseable {
     var _ = node.expelled().thenAccept(expelled::complete);
     node.join(store, deviceAddress, offer);
     DeviceRouter router = keep(node.router());
-    local.ifPresent(device -> router.connections().host(config.hostedDevice(), device));
+    local.ifPresent(
+        device ->
+            router
+                .connections()
+                .host(
+                    config.hostedDevice(),
+                    device,
+                    latest -> recordHosted(latest, config, store, directory)));
     var dispatch =
         new Dispatch(router, config.profile(), Duration.ofSeconds(config.calls().replySeconds()));
     var routes =
@@ -187,6 +196,16 @@ public final class Gateway implements AutoCloseable {
               dispatch.replyWithin()));
     }
     audit.note(AuditRecord.event("gateway_started", null, "version " + Version.CURRENT));
+  }
+
+  private static void recordHosted(
+      Offer offer, GatewayConfig config, Store store, Directory directory) {
+    if (config.cluster() == null) {
+      directory.rehost(Device.local(offer));
+    } else {
+      new Gateways(store).host(config.hostedDevice(), offer, Instant.now());
+      directory.confirmed();
+    }
   }
 
   private List<HttpListener> listen(

@@ -10,6 +10,9 @@ public final class Limits {
   /** What a tool aims to keep its reply within. It pages whatever does not fit. */
   public static final int REPLY_CHARS = 30_000;
 
+  /** All that one device offers, with the lists of its upstream servers. */
+  public static final int OFFER_BYTES = 4 * 1024 * 1024;
+
   private Limits() {}
 
   /** The longest that any of several texts may be for all to fit, if short ones are left whole. */

@@ -28,7 +28,7 @@ public final class DeviceCommand {
                         "No device is enrolled in " + home.folder() + ".",
                         "Get an invite with `fleetbridge invite NAME` on the gateway, then run `fleetbridge join INVITE` here."));
     return Foreground.runDevice(
-        identity, flags.settings(home), home, NodeLock.acquire(home, "device"));
+        identity, flags.settings(home), flags, home, NodeLock.acquire(home, "device"));
   }
 
   @Command(description = "Refuse every new call until resumed, also across restarts.")

@@ -51,10 +51,17 @@ public final class Foreground {
   }
 
   /** Runs an enrolled device until the gateway turns it away for good. */
-  static int runDevice(Identity identity, Settings<DevicePolicy> settings, Home home, NodeLock lock)
+  static int runDevice(
+      Identity identity,
+      Settings<DevicePolicy> settings,
+      DeviceFlags flags,
+      Home home,
+      NodeLock lock)
       throws GeneralSecurityException, InterruptedException {
     URI proxy = ConnectProxy.parse(settings.value().gateway().proxy());
-    DeviceNode device = DeviceWiring.start(identity.name(), settings.value(), home);
+    DeviceNode device =
+        DeviceWiring.start(identity.name(), settings.value(), home)
+            .following(settings.file(), () -> flags.settings(home).value());
     closeOnExit(List.of(device, lock));
     Terminal.guide(policyOf(device, identity.name(), settings));
     throw new Refusal(new Uplink(identity, device, proxy, device.audit(), home).run());

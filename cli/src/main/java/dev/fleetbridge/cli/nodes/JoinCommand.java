@@ -69,7 +69,7 @@ public final class JoinCommand implements Callable<Integer> {
           settings.file()
               + " exists and still applies, so these flags hold for this run only. Edit it to keep them.");
     }
-    return Foreground.runDevice(identity, settings, home, lock);
+    return Foreground.runDevice(identity, settings, flags, home, lock);
   }
 
   /** The policy here was written for one gateway, and must not pass to another by a slip. */

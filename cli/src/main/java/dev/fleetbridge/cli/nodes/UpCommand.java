@@ -97,11 +97,13 @@ public final class UpCommand implements Callable<Integer> {
     throw new Refusal(gateway.awaitExpulsion());
   }
 
-  private static CompletableFuture<DeviceNode> startLocal(
+  private CompletableFuture<DeviceNode> startLocal(
       String name, DevicePolicy policy, Home home, List<AutoCloseable> parts) {
     return CompletableFuture.supplyAsync(
         () -> {
-          DeviceNode device = DeviceWiring.start(name, policy, home);
+          DeviceNode device =
+              DeviceWiring.start(name, policy, home)
+                  .following(home.deviceConfig(), () -> flags.settings(home).value());
           parts.addFirst(device);
           return device;
         },

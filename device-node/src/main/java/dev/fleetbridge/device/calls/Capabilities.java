@@ -2,6 +2,7 @@ package dev.fleetbridge.device.calls;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -17,6 +18,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The capabilities of one device, and the tools that they offer between them. */
@@ -27,7 +30,7 @@ public final class Capabilities {
 
   private final Profile profile;
   private final List<Capability<?>> all = new ArrayList<>();
-  private final Map<String, Capability<?>> byTool = new HashMap<>();
+  private volatile Map<String, Capability<?>> byTool = Map.of();
   private @Nullable CopySteps copySteps;
 
   public Capabilities(Profile profile) {
@@ -37,19 +40,28 @@ public final class Capabilities {
   /** Only for start-up, before any call arrives. */
   public void add(Capability<?> capability) {
     all.add(capability);
-    for (ToolSpec tool : ToolCatalog.all()) {
-      if (!tool.onGateway() && profile.permits(tool.effect()) && offers(capability, tool)) {
-        byTool.put(tool.name(), capability);
-      }
-    }
     if (capability instanceof CopySteps steps) {
       copySteps = steps;
-      for (ToolSpec end : COPY_ENDS) {
-        if (profile.permits(end.effect()) && offers(capability, end)) {
-          byTool.put(end.name(), capability);
-        }
-      }
     }
+    assignTools();
+  }
+
+  /** Passes a changed policy to every capability, and asks again what each offers. It may block. */
+  public void reconfigure(DevicePolicy policy) {
+    all.forEach(capability -> capability.reconfigure(policy));
+    assignTools();
+  }
+
+  private void assignTools() {
+    var assigned = new HashMap<String, Capability<?>>();
+    for (Capability<?> capability : all) {
+      Stream.concat(
+              ToolCatalog.all().stream().filter(tool -> !tool.onGateway()),
+              COPY_ENDS.stream().filter(_ -> capability instanceof CopySteps))
+          .filter(tool -> profile.permits(tool.effect()) && offers(capability, tool))
+          .forEach(tool -> assigned.put(tool.name(), capability));
+    }
+    byTool = assigned;
   }
 
   public List<String> offeredTools() {
@@ -65,16 +77,11 @@ public final class Capabilities {
     return ToolCatalog.find(name)
         .or(() -> COPY_ENDS.stream().filter(end -> end.name().equals(name)).findFirst())
         .filter(tool -> byTool.containsKey(tool.name()))
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    ErrorCode.TOOL_DISABLED,
-                    "This device's policy does not enable " + Names.quote(name) + ".",
-                    "Its owner can enable it in device.yaml. get_system_info shows the policy."));
+        .orElseThrow(() -> disabled(name));
   }
 
   public List<Risk> risksOf(ToolSpec tool, ToolCall call) throws IOException {
-    return risksOf(requireNonNull(byTool.get(tool.name())), call);
+    return risksOf(serving(tool), call);
   }
 
   CopySteps copySteps() {
@@ -82,7 +89,19 @@ public final class Capabilities {
   }
 
   void submit(ToolSpec tool, ToolCall call, Job job) {
-    submit(requireNonNull(byTool.get(tool.name())), call, job);
+    submit(serving(tool), call, job);
+  }
+
+  /** The policy may have changed since the call was admitted. */
+  private Capability<?> serving(ToolSpec tool) {
+    return Optional.ofNullable(byTool.get(tool.name())).orElseThrow(() -> disabled(tool.name()));
+  }
+
+  private static Refusal disabled(String name) {
+    return new Refusal(
+        ErrorCode.TOOL_DISABLED,
+        "This device's policy does not enable " + Names.quote(name) + ".",
+        "Its owner can enable it in device.yaml. get_system_info shows the policy.");
   }
 
   private static <T extends ToolCall> boolean offers(Capability<T> capability, ToolSpec tool) {

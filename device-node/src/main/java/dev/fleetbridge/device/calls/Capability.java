@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.calls;
 
+import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import java.io.IOException;
@@ -24,6 +25,12 @@ public interface Capability<T extends ToolCall> {
   default List<Risk> risksOf(T call) throws IOException {
     return List.of();
   }
+
+  /**
+   * Adopts the policy of a device.yaml that has changed. It may block. Afterwards {@link #offers}
+   * is asked again, and the gateway is told.
+   */
+  default void reconfigure(DevicePolicy policy) {}
 
   /** The policy in force and anything that needs the owner's attention, a sentence a line. */
   default List<String> describe() {

@@ -14,7 +14,6 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Directions;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Hello;
-import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.link.Frames;
@@ -67,9 +66,15 @@ public final class DeviceLinks {
   void serve(X509Certificate presented, Hello hello, Wire wire, String peer) throws IOException {
     Device device;
     Certificates.Holder holder;
+    OfferRecord offer;
     try {
       holder = certificates.holderOf(presented);
       device = admit(Keys.pin(presented.getPublicKey()), hello);
+      offer = new OfferRecord(directory, devices, device, hello);
+      // While another link serves the device, this may be a copy that is about to be refused.
+      if (!connections.reaches(device.name())) {
+        offer.write();
+      }
     } catch (Refusal refusal) {
       audit.noteStranger(
           AuditRecord.event(
@@ -96,7 +101,11 @@ public final class DeviceLinks {
               frame -> {
                 if (frame.hasHealth()) {
                   directions.update();
-                  recordOfferOnceAdmitted(connection, device, hello.getOffer());
+                } else if (frame.hasOffer()) {
+                  offer.heard(frame.getOffer());
+                }
+                if ((frame.hasHealth() || frame.hasOffer()) && connection.isServing()) {
+                  offer.tryToWrite();
                 }
                 HandOver.run(() -> connections.received(connection, frame));
               },
@@ -145,35 +154,7 @@ public final class DeviceLinks {
           "Upgrade Fleetbridge on the "
               + (hello.getProtocolVersion() < Link.PROTOCOL_VERSION ? "device." : "gateway."));
     }
-    Device device =
-        directory.confirmed().deviceWithKey(keyPin).orElseThrow(() -> new Refusal(REVOKED));
-    // While another link serves the device, this may be a copy that is about to be refused.
-    if (!connections.reaches(device.name())) {
-      recordOffer(device, hello.getOffer());
-    }
-    return device;
-  }
-
-  private void recordOffer(Device device, Offer offer) {
-    if (directory
-        .lastKnown()
-        .deviceWithKey(device.keyPin())
-        .filter(known -> !known.offer().equals(offer))
-        .isPresent()) {
-      devices.recordOffer(device, offer);
-      directory.confirmed();
-    }
-  }
-
-  /** A failure is left to the device's next report. */
-  private void recordOfferOnceAdmitted(Connection connection, Device device, Offer offer) {
-    try {
-      if (connection.isServing()) {
-        recordOffer(device, offer);
-      }
-    } catch (Refusal storeDown) {
-      LOG.debug("{}", storeDown.problem().message());
-    }
+    return directory.confirmed().deviceWithKey(keyPin).orElseThrow(() -> new Refusal(REVOKED));
   }
 
   public void closeRevoked(Fleet fleet) {

@@ -6,6 +6,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.protocol.link.Frame;
+import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.link.Frames;
 import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.LocalDevice;
@@ -46,11 +47,19 @@ public final class Connections {
     return connection;
   }
 
-  /** Connects the device that runs in this process. */
-  public void host(String name, LocalDevice device) {
+  /** Connects the device that runs in this process. Recording what it offers may block. */
+  public void host(String name, LocalDevice device, Consumer<Offer> offered) {
     Connection connection =
         add(name, Link.inProcess(device::receive), device.hello().getBootId(), true);
-    device.replyOn(Link.inProcess(frame -> HandOver.run(() -> received(connection, frame))));
+    device.replyOn(
+        Link.inProcess(
+            frame -> {
+              if (frame.hasOffer()) {
+                offered.accept(frame.getOffer());
+              } else {
+                HandOver.run(() -> received(connection, frame));
+              }
+            }));
     offer(connection);
   }
 

@@ -33,7 +33,7 @@ public final class Directory {
   private record Outage(Refusal refusal, long atNanos) {}
 
   private final Store store;
-  private final List<Device> hosted;
+  private volatile List<Device> hosted;
   private final List<Consumer<Fleet>> watchers = new CopyOnWriteArrayList<>();
   private final ReentrantLock lock = new ReentrantLock();
   private final SortedMap<String, Device> stored = new TreeMap<>();
@@ -138,6 +138,20 @@ public final class Directory {
   private Refusal noteOutage(Refusal refusal) {
     outage = new Outage(refusal, System.nanoTime());
     return refusal;
+  }
+
+  /** Takes a new offer from the device that a single gateway hosts. */
+  public void rehost(Device device) {
+    lock.lock();
+    try {
+      if (!hosted.equals(List.of(device))) {
+        hosted = List.of(device);
+        fleet = load(fleet.revision(), fleet.revision());
+        watchers.forEach(watcher -> watcher.accept(fleet));
+      }
+    } finally {
+      lock.unlock();
+    }
   }
 
   public void watch(Consumer<Fleet> watcher) {
