@@ -34,6 +34,10 @@ public record Encoding(Charset charset, int bomLength) {
 
   private static final String BOM = "\uFEFF";
   private static final int DETECTOR_BYTES = 64 * 1024;
+
+  /** Few, because skipping the ASCII between other characters is far quicker than decoding it. */
+  private static final int DECODED_AT_ONCE = 32;
+
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -187,11 +191,12 @@ public record Encoding(Charset charset, int bomLength) {
   /** A log with a torn character in it is still UTF-8, so the majority decides. */
   private static boolean isUtf8(ByteBuffer bytes, boolean mayEndInCharacter) {
     CharsetDecoder decoder = UTF_8.newDecoder();
-    CharBuffer text = CharBuffer.allocate(Math.clamp(bytes.remaining(), 2, 2048));
+    CharBuffer text = CharBuffer.allocate(DECODED_AT_ONCE);
     long valid = 0;
     long invalid = 0;
     while (true) {
-      CoderResult result = decoder.decode(bytes, text.clear(), false);
+      CoderResult result =
+          decoder.decode(bytes.position(firstNonAscii(bytes)), text.clear(), false);
       for (int i = 0; i < text.position(); i++) {
         valid += text.get(i) >= 0x80 ? 1 : 0;
       }

@@ -46,7 +46,11 @@ public final class Units {
 
   /** The index of the last such unit that starts before an index, or -1. */
   public int lastIndexOf(char unit, int before) {
-    for (int at = Math.min(before, end()) - width; at >= 0; at -= width) {
+    int after = Math.min(before, end());
+    while (width == 1 && after >= Long.BYTES && marksOf(unit, after - Long.BYTES) == 0) {
+      after -= Long.BYTES;
+    }
+    for (int at = after - width; at >= 0; at -= width) {
       if (at(at) == unit) {
         return at;
       }
@@ -59,9 +63,7 @@ public final class Units {
     int count = 0;
     int at = 0;
     for (; width == 1 && at + Long.BYTES <= before; at += Long.BYTES) {
-      long differences = bytes.getLong(at) ^ (unit * FEEDS);
-      long sevenBitsDiffer = (differences & LOW_SEVEN_BITS) + LOW_SEVEN_BITS;
-      count += Long.bitCount(~(sevenBitsDiffer | differences | LOW_SEVEN_BITS));
+      count += Long.bitCount(marksOf(unit, at));
     }
     for (; at + width <= before; at += width) {
       count += at(at) == unit ? 1 : 0;
@@ -76,5 +78,12 @@ public final class Units {
       return indexOf('\r', 0) < 0 ? LineEnding.LF : LineEnding.CR;
     }
     return feed > 0 && at(feed - width) == '\r' ? LineEnding.CRLF : LineEnding.LF;
+  }
+
+  /** One bit for each of the eight bytes from an index on that is this ASCII character. */
+  private long marksOf(char unit, int at) {
+    long differences = bytes.getLong(at) ^ (unit * FEEDS);
+    long sevenBitsDiffer = (differences & LOW_SEVEN_BITS) + LOW_SEVEN_BITS;
+    return ~(sevenBitsDiffer | differences | LOW_SEVEN_BITS);
   }
 }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.text.Encoding;
+import dev.fleetbridge.device.text.Units;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -167,12 +168,9 @@ public final class TextChunks implements AutoCloseable {
 
   /** Where the last whole line ends, or {@code from} if there is none. */
   private int lastLineEnd(int from, char last) {
-    int unit = encoding.unitBytes();
-    int at = filled - (filled - from) % unit;
-    while (at > from && encoding.unitAt(raw, at - unit) != last) {
-      at -= unit;
-    }
-    return at;
+    Units units = encoding.units(raw);
+    int at = units.lastIndexOf(last, filled - filled % units.width());
+    return at < from ? from : at + units.width();
   }
 
   /** As in read_file, each stretch of a large file without a mark is judged by itself. */
