@@ -158,6 +158,7 @@ public final class Inventory implements AutoCloseable {
     if (known.version == version) {
       return known;
     }
+    folder.wasListed = true;
     boolean watchable = disk == Disk.LINUX && folder.canBeWatched();
     try (Folder opened = disk.open(folder.path)) {
       Trust trust = watchable ? Trust.of(opened) : Trust.NONE;

@@ -3,7 +3,7 @@ package dev.fleetbridge.device.inventory;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A path in the tree of folders. Only {@link Watches} changes it, under its lock. */
+/** A path in the tree of folders. Only {@link Watches} changes its place there, under its lock. */
 public final class KnownFolder {
   static final int UNWATCHED = -1;
 
@@ -23,6 +23,9 @@ public final class KnownFolder {
   /** Whether it is outside the tree, so that no notice would ever reach it. */
   volatile boolean detached;
 
+  /** Whether it has been read, with or without a watch. */
+  volatile boolean wasListed;
+
   KnownFolder(Path path, @Nullable KnownFolder parent, boolean detached) {
     this.path = path;
     name = String.valueOf(path.getFileName());
@@ -41,6 +44,16 @@ public final class KnownFolder {
   /** Whether its entries are known without reading the disk. */
   public boolean isCurrent() {
     return listing.version == version;
+  }
+
+  /** Whether it is in the tree and nobody has looked inside yet. */
+  public boolean isUnseen() {
+    return !wasListed && !detached;
+  }
+
+  /** The same folder for one use, so that nothing in or below it is watched or remembered. */
+  public KnownFolder passing() {
+    return new KnownFolder(path, parent, true);
   }
 
   /** Only a watched parent tells when another folder takes this one's name. */

@@ -44,9 +44,13 @@ public final class Indexer implements AutoCloseable {
             : 0;
   }
 
+  public boolean isOn() {
+    return maxBytes > 0;
+  }
+
   /** Asks for a pass, unless one is waiting to start. It is cheap and never blocks. */
   public void request() {
-    if (maxBytes > 0 && !requested.get() && requested.compareAndSet(false, true)) {
+    if (isOn() && !requested.get() && requested.compareAndSet(false, true)) {
       try {
         thread.execute(this::pass);
       } catch (RejectedExecutionException closed) {
@@ -57,7 +61,7 @@ public final class Indexer implements AutoCloseable {
 
   public String describe() {
     Extent now = extent;
-    return maxBytes == 0
+    return !isOn()
         ? "off"
         : "%d files with %d bytes of text in %d bytes (at most %d)"
             .formatted(now.files(), now.textBytes(), now.indexBytes(), maxBytes);

@@ -5,12 +5,13 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The one matcher: needles find the lines worth a look, and the engine decides. */
+/** The one matcher: needles find the places worth a look, and the engine decides. */
 public final class LineFinder {
   private static final byte[] NO_TEXT = {};
 
   private final Needle[] needles;
   private final boolean allAscii;
+  private final Breaks breaks;
   private final Engine engine;
 
   /** Where each needle was last found, so that no stretch is searched twice for it. */
@@ -21,7 +22,8 @@ public final class LineFinder {
   private byte[] text = NO_TEXT;
   private int end;
 
-  LineFinder(List<Needle> needles, Engine engine) {
+  LineFinder(List<Needle> needles, Breaks breaks, Engine engine) {
+    this.breaks = breaks;
     this.needles = needles.toArray(Needle[]::new);
     allAscii = needles.stream().allMatch(Needle::isAscii);
     this.engine = engine;
@@ -63,14 +65,12 @@ public final class LineFinder {
     if (needles.length == 0) {
       return engine.find(text, from, end);
     }
-    int start = from;
-    for (int inside; (inside = candidate(start)) < end; ) {
-      int nextLine = Words.lineEnd(text, inside, end) + 1;
-      int match = engine.find(text, Words.lineStart(text, start, inside), nextLine);
+    for (int inside, start = from; (inside = candidate(start)) < end; ) {
+      start = breaks.after(text, inside, end);
+      int match = engine.find(text, breaks.before(text, from, inside), start);
       if (match >= 0) {
         return match;
       }
-      start = nextLine;
     }
     return -1;
   }

@@ -11,9 +11,11 @@ public final class LinePattern {
   private final Requirement requirement;
   private final List<Needle> needles;
   private final Function<Runnable, Engine> engines;
+  private final Breaks breaks;
 
   private LinePattern(
-      Expression expression, double engineCost, Function<Runnable, Engine> engines) {
+      Expression expression, double engineCost, Breaks breaks, Function<Runnable, Engine> engines) {
+    this.breaks = breaks;
     this.engines = engines;
     requirement = Requirements.of(expression);
     needles = Needles.of(requirement, engineCost);
@@ -40,12 +42,16 @@ public final class LinePattern {
     return new LinePattern(
         parsed.expression(),
         Needles.COST_OF_BACKTRACKING,
+        new Breaks(_ -> true),
         checkpoint -> new Backtracker(checked, checkpoint));
   }
 
   private static LinePattern regular(Expression expression, Nfa nfa) {
     return new LinePattern(
-        expression, Needles.COST_OF_AUTOMATON, checkpoint -> new Dfa(nfa, checkpoint));
+        expression,
+        Needles.COST_OF_AUTOMATON,
+        new Breaks(nfa::reads),
+        checkpoint -> new Dfa(nfa, checkpoint));
   }
 
   public Requirement requirement() {
@@ -58,6 +64,6 @@ public final class LinePattern {
    * @param checkpoint is run often while matching is slow, and ends the matching by throwing
    */
   public LineFinder finder(Runnable checkpoint) {
-    return new LineFinder(needles, engines.apply(checkpoint));
+    return new LineFinder(needles, breaks, engines.apply(checkpoint));
   }
 }

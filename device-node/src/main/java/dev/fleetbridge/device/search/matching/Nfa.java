@@ -61,6 +61,12 @@ final class Nfa {
     return steps.get(index);
   }
 
+  /** Whether a match can hold this character. */
+  boolean reads(int character) {
+    return steps.stream()
+        .anyMatch(step -> step instanceof Read read && read.test().test(character));
+  }
+
   private static double sizeOf(Expression expression) {
     return switch (expression) {
       case Literal _, CharacterSet _, Anchor _ -> 1;

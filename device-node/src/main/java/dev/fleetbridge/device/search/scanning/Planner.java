@@ -48,7 +48,10 @@ public record Planner(Roots roots, Inventory inventory, Indexer indexer) {
     onResolved.accept(base.path().toString());
     var position = new Position(base, base.names().size());
     if (isFolder) {
-      return new Walk(inventory, call, files, query).from(position).run(lane);
+      boolean covered = isIndexed(call) && indexer.isOn();
+      return new Walk(inventory, covered ? indexer : null, call, files, query)
+          .from(position)
+          .run(lane);
     }
     var done = new Task.Done();
     query.search(position, Selection.ofFile(place.name()), lane, done);
@@ -56,11 +59,15 @@ public record Planner(Roots roots, Inventory inventory, Indexer indexer) {
   }
 
   private Query queryOf(SearchTool.Start call, NameFilter files) {
-    boolean indexed = !call.includeIgnored() && !call.includeHidden();
+
     return switch (call) {
       case SearchFiles names -> new NameQuery(names, files);
       case SearchCode lines ->
-          new ContentQuery(lines, files, inventory, indexed ? indexer::request : () -> {});
+          new ContentQuery(lines, files, inventory, isIndexed(call) ? indexer::request : () -> {});
     };
+  }
+
+  private static boolean isIndexed(SearchTool.Start call) {
+    return !call.includeIgnored() && !call.includeHidden();
   }
 }

@@ -5,12 +5,23 @@ import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownFolder;
 import dev.fleetbridge.device.inventory.Selection;
 import dev.fleetbridge.device.inventory.View;
+import dev.fleetbridge.device.search.index.Indexer;
 import dev.fleetbridge.protocol.tools.search.SearchTool;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
-/** Takes a query down a tree: a folder's own entries by name, then each of its subfolders. */
-record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query query) {
+/**
+ * Takes a query down a tree: a folder's own entries by name, then each of its subfolders.
+ *
+ * @param indexer will watch the folders that this search is the first to see, if it covers them
+ */
+record Walk(
+    Inventory inventory,
+    @Nullable Indexer indexer,
+    SearchTool.Start call,
+    NameFilter files,
+    Query query) {
 
   /** A subfolder that is yet to be entered. */
   private record Step(Position parent, KnownFolder folder) {}
@@ -55,11 +66,20 @@ record Walk(Inventory inventory, SearchTool.Start call, NameFilter files, Query 
       return;
     }
     try {
-      View view = inventory.enter(parent.view(), step.folder());
+      View view = inventory.enter(parent.view(), withoutNewWatches(step.folder()));
       search(new Position(view, parent.baseDepth()), lane, done, pending);
     } catch (DiskException failure) {
       done.findings().skip(parent.pathOf(name), failure);
     }
+  }
+
+  /** Setting watches costs a sixth of a first search, so it is left to the background. */
+  private KnownFolder withoutNewWatches(KnownFolder folder) {
+    if (indexer == null || !folder.isUnseen()) {
+      return folder;
+    }
+    indexer.request();
+    return folder.passing();
   }
 
   private void search(Position position, Lane lane, Task.Done done, Deque<Step> pending) {
