@@ -22,6 +22,7 @@ import dev.fleetbridge.gateway.links.DevicePort;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.links.Sightings;
 import dev.fleetbridge.gateway.mcp.McpServer;
+import dev.fleetbridge.gateway.metrics.MetricsSite;
 import dev.fleetbridge.gateway.owner.ControlPort;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
 import dev.fleetbridge.gateway.owner.Standing;
@@ -180,6 +181,10 @@ public final class Gateway implements AutoCloseable {
 
     var sites = new Sites(node.system());
     sites.mount(List.of("/", "/dashboard"), Dashboard.MAX_BODY_BYTES, () -> new Dashboard(desk));
+    sites.mount(
+        List.of(Grant.Route.METRICS.path()),
+        0,
+        () -> new MetricsSite(routes, router.presence(), approvals));
     beforeServing.run();
     // Last, so that everything else is ready once /healthz answers.
     List<HttpListener> listeners = listen(node.system(), config, mcpPort, mcp, routes, sites);

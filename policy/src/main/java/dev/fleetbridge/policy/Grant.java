@@ -14,10 +14,21 @@ import java.util.Set;
 public record Grant(Set<Scope> scopes, Set<String> devices, Set<Toolset> toolsets, Route route) {
   public static final Grant DEFAULT = new Grant(Scope.DEFAULTS, Set.of(), Set.of(), Route.COMPUTER);
 
-  /** The endpoint that a token is for. Each refuses the other's. */
+  /** The endpoint that a token is for. Each refuses the others'. */
   public enum Route {
-    COMPUTER,
-    FILES
+    COMPUTER("/mcp"),
+    FILES("/mcp/files"),
+    METRICS("/metrics");
+
+    private final String path;
+
+    Route(String path) {
+      this.path = path;
+    }
+
+    public String path() {
+      return path;
+    }
   }
 
   public Selector selector() {

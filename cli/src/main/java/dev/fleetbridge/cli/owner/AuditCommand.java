@@ -10,6 +10,7 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Visible;
+import dev.fleetbridge.runtime.audit.AuditQuery;
 import dev.fleetbridge.runtime.audit.AuditReader;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.control.ControlAnswer;
@@ -66,7 +67,9 @@ public final class AuditCommand implements Callable<Integer> {
     }
     Home home = Home.fromEnvironment();
     String name = Names.of(requireNonNullElse(log, home.hasGateway() ? Log.GATEWAY : Log.DEVICE));
-    List<JsonNode> records = AuditReader.newest(home.audit(), name, limit, this::isWanted);
+    var wanted =
+        new AuditQuery(null, caller, device, tool, null, request, null, null, null, false, true);
+    List<JsonNode> records = AuditReader.newest(home.audit(), name, limit, wanted::matches);
     String text =
         json
             ? Json.tree(records).toString()
@@ -74,17 +77,6 @@ public final class AuditCommand implements Callable<Integer> {
     return Terminal.show(
         new ControlAnswer(
             true, text, records.isEmpty() ? "No such records in " + home.audit() + "." : ""));
-  }
-
-  private boolean isWanted(JsonNode record) {
-    return has(record, "device", device)
-        && has(record, "tool", tool)
-        && has(record, "caller", caller)
-        && has(record, "request_id", request);
-  }
-
-  private static boolean has(JsonNode record, String field, @Nullable String wanted) {
-    return wanted == null || wanted.equals(record.path(field).textValue());
   }
 
   private static String line(JsonNode record) {

@@ -44,7 +44,7 @@ public final class TokenCommand {
               names = "--route",
               paramLabel = "ROUTE",
               defaultValue = "computer",
-              description = "computer (/mcp), or files (/mcp/files).")
+              description = "computer (/mcp), files (/mcp/files) or metrics (/metrics).")
           String route)
       throws Exception {
     var grant =

@@ -6,6 +6,7 @@ import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.Verdict;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Owner;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Call;
@@ -55,6 +56,11 @@ public final class Job {
   /** The token behind the call, and its workspace. Searches, sessions and changes belong to it. */
   public String caller() {
     return call.getCallerId();
+  }
+
+  /** Whether what belongs to that caller is this call's to see and to end. */
+  public boolean owns(String caller) {
+    return caller.equals(caller()) || caller().equals(Owner.CALLER);
   }
 
   /** The token's name, for people. Two tokens may have had the same one. */

@@ -241,7 +241,7 @@ public final class ProcessWorkers implements Capability<CommandTool> {
   }
 
   private Stream<Sessions.Entry> ownedBy(Job job) {
-    return entries().stream().filter(entry -> entry.caller().equals(job.caller()));
+    return entries().stream().filter(entry -> job.owns(entry.caller()));
   }
 
   private List<Sessions.Entry> entries() {

@@ -107,7 +107,7 @@ final class Sessions {
       case Open open -> lackOfRoom(open).ifPresentOrElse(open.job()::fail, () -> open(open));
       case Forward(Job job, String id, Session.Command message) -> {
         Entry entry = entries.get(id);
-        if (entry == null || !entry.caller().equals(job.caller())) {
+        if (entry == null || !job.owns(entry.caller())) {
           job.fail(notFound(id));
         } else {
           entry.actor().tell(message);

@@ -32,6 +32,7 @@ final class Search {
   private boolean answered;
   private boolean refused;
   private long endNanos;
+  private int restarts;
 
   Search(String id, SearchTool.Start call, Job job) {
     this.id = id;
@@ -123,6 +124,10 @@ final class Search {
     job.progress(message);
   }
 
+  synchronized void countRestart() {
+    restarts++;
+  }
+
   synchronized boolean wasRefused() {
     return refused;
   }
@@ -164,6 +169,12 @@ final class Search {
     long elapsed = (isRunning() ? System.nanoTime() : endNanos) - startNanos;
     String pattern = Findings.shorten(call.pattern());
     return new SearchSummary(
-        id, status, base, pattern, found.matches().size(), TimeUnit.NANOSECONDS.toMillis(elapsed));
+        id,
+        status,
+        base,
+        pattern,
+        found.matches().size(),
+        TimeUnit.NANOSECONDS.toMillis(elapsed),
+        restarts);
   }
 }

@@ -131,6 +131,7 @@ final class SearchWorker {
 
   private Behavior<Command> skip(List<Lane> stuck) {
     stuck.forEach(Lane::skipCurrent);
+    search.countRestart();
     throw new Stalled(search.id());
   }
 

@@ -158,16 +158,15 @@ public final class SearchWorkers implements Capability<SearchTool> {
       switch (call) {
         case SearchTool.Start start -> begin(start, job);
         case GetMoreSearchResults(String id, int offset, int length) ->
-            job.answer(searches.find(id, job.caller()).page(offset, length));
+            job.answer(searches.find(id, job).page(offset, length));
         case StopSearch(String id) -> {
-          Search search = searches.find(id, job.caller());
+          Search search = searches.find(id, job);
           search.end(SearchStatus.CANCELLED);
           job.answer(search.summary());
         }
         case ListSearches() ->
             job.answer(
-                new ListSearches.Result(
-                    searches.of(job.caller()).stream().map(Search::summary).toList()));
+                new ListSearches.Result(searches.of(job).stream().map(Search::summary).toList()));
       }
     }
 

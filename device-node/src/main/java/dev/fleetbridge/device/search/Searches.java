@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.search;
 
+import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.device.search.scanning.Findings;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -42,9 +43,9 @@ final class Searches {
   }
 
   /** Another caller's search looks like one that does not exist. */
-  Search find(String id, String caller) {
+  Search find(String id, Job job) {
     Search search = byId.get(id);
-    if (search == null || !belongs(search, caller)) {
+    if (search == null || !job.owns(search.job().caller())) {
       throw new Refusal(
           ErrorCode.NOT_FOUND,
           "You have no search with that search_id. Old searches are forgotten.",
@@ -53,9 +54,9 @@ final class Searches {
     return search;
   }
 
-  List<Search> of(String caller) {
+  List<Search> of(Job job) {
     return byId.values().stream()
-        .filter(search -> belongs(search, caller) && !search.wasRefused())
+        .filter(search -> job.owns(search.job().caller()) && !search.wasRefused())
         .toList();
   }
 

@@ -179,6 +179,13 @@ public record Approvals(Store store, InstantSource clock) {
   }
 
   public List<Approval> pending() {
+    return pendingIds().stream()
+        .flatMap(id -> store.read(database -> find(database, id)).stream())
+        .toList();
+  }
+
+  /** Oldest first. */
+  public List<String> pendingIds() {
     return store.read(
         database ->
             database
@@ -186,10 +193,7 @@ public record Approvals(Store store, InstantSource clock) {
                     "SELECT id FROM approvals WHERE state = 'PENDING' AND expires_at > ? ORDER BY created_at",
                     clock.millis())
                 .mapTo(String.class)
-                .list()
-                .stream()
-                .flatMap(id -> find(database, id).stream())
-                .toList());
+                .list());
   }
 
   public void purgeExpired() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.copy.Copier;
+import dev.fleetbridge.gateway.metrics.Traffic;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
@@ -13,6 +14,7 @@ import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Owner;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Reply;
@@ -22,6 +24,7 @@ import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditedCall;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +51,7 @@ public final class CallPipeline {
   private final AuditLog audit;
   private final Shares shares = new Shares();
   private final CallMetrics metrics = new CallMetrics();
+  private final Traffic traffic = new Traffic(InstantSource.system());
   private final Executor storeWork = Pools.bounded("store", STORE_THREADS, STORE_QUEUE);
 
   public CallPipeline(Directory directory, Dispatch dispatch, Approvals approvals, AuditLog audit) {
@@ -57,6 +61,10 @@ public final class CallPipeline {
     this.gatewayTools = new GatewayTools(dispatch.router().presence(), this.approvals, metrics);
     this.copier = new Copier(directory, dispatch);
     this.audit = audit;
+  }
+
+  public Traffic traffic() {
+    return traffic;
   }
 
   public Access accessOf(Caller caller) {
@@ -96,8 +104,19 @@ public final class CallPipeline {
             .map(Device::name)
             .orElse(null);
     return OpenCall.answered(
-        AuditedCall.of(audit, id, caller.name(), device, tool, null)
-            .finished(problem.toReply(id), false));
+        finish(
+            AuditedCall.of(audit, id, caller.name(), device, tool, null),
+            problem.toReply(id),
+            false));
+  }
+
+  /** What the dashboard does on devices is audited, and is no part of the traffic that it shows. */
+  private Reply finish(AuditedCall trail, Reply reply, boolean startIsOnRecord) {
+    Reply sent = trail.finished(reply, startIsOnRecord);
+    if (!trail.caller().equals(Owner.CALLER)) {
+      traffic.count(trail.tool(), AuditedCall.outcomeOf(sent), trail.micros());
+    }
+    return sent;
   }
 
   /** Each device's part is a call of its own, with its own id, checks and audit records. */
@@ -168,7 +187,7 @@ public final class CallPipeline {
             action.call());
     String where = requireNonNullElse(device, GATEWAY);
     if (!shares.take(caller.token().id(), where)) {
-      Reply busy = trail.finished(Shares.busy().toReply(attempt.id()), false);
+      Reply busy = finish(trail, Shares.busy().toReply(attempt.id()), false);
       return new OpenCall(CompletableFuture.supplyAsync(() -> busy, AFTER_A_PAUSE), () -> {});
     }
     var passage = new Passage(caller, attempt, trail);
@@ -179,7 +198,8 @@ public final class CallPipeline {
             (answer, failure) -> {
               shares.release(caller.token().id(), where);
               Reply sent =
-                  trail.finished(
+                  finish(
+                      trail,
                       failure == null ? answer : Failures.problemOf(failure).toReply(attempt.id()),
                       passage.startIsOnRecord);
               metrics

@@ -116,7 +116,8 @@ public record OwnerDesk(
         true,
         secret,
         "This token is shown only now. Send it as `Authorization: Bearer TOKEN` to "
-            + (grant.route() == Grant.Route.FILES ? "/mcp/files." : "/mcp.")
+            + grant.route().path()
+            + "."
             + (unknown.isEmpty() ? "" : "\nNot enrolled yet: " + unknown + "."));
   }
 

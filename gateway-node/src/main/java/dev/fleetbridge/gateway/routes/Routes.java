@@ -38,10 +38,12 @@ public record Routes(
     if (token.grant().route() != route) {
       throw refuse(
           peer,
-          "The token "
-              + token.name()
-              + " is for "
-              + (route == Grant.Route.FILES ? "/mcp." : "/mcp/files."));
+          isFor(token)
+              + " One for "
+              + route.path()
+              + " is made with `--route "
+              + Names.of(route)
+              + "`.");
     }
     return token;
   }
@@ -53,6 +55,9 @@ public record Routes(
           new ComputerRoute(
               pipeline, new Caller(token, token.grant().select(parse(toolsets))), structured);
       case FILES -> new FilesRoute(pipeline, token, filesDevice, structured);
+      case METRICS ->
+          throw new Refusal(
+              ErrorCode.UNAUTHORIZED, isFor(token), "Use another token to call tools.");
     };
   }
 
@@ -67,6 +72,10 @@ public record Routes(
       }
     }
     return chosen;
+  }
+
+  private static String isFor(Token token) {
+    return "The token " + token.name() + " is for " + token.grant().route().path() + ".";
   }
 
   private Refusal refuse(String peer, String why) {

@@ -30,6 +30,13 @@ public final class Presence {
    */
   public record Seat(Route route, String trouble, boolean moving) {}
 
+  /** How a device stands, in one word. */
+  public enum State {
+    ONLINE,
+    DEGRADED,
+    OFFLINE
+  }
+
   private record Held(Seat seat, long reportedAt) {}
 
   private final Predicate<String> isReachable;
@@ -64,7 +71,13 @@ public final class Presence {
     return seat == null || seat.trouble().isEmpty() ? null : seat.trouble();
   }
 
-  @Nullable Route routeTo(String device) {
+  public State stateOf(String device) {
+    return !isOnline(device)
+        ? State.OFFLINE
+        : trouble(device) == null ? State.ONLINE : State.DEGRADED;
+  }
+
+  public @Nullable Route routeTo(String device) {
     Seat seat = seatOf(device);
     return seat == null || seat.moving() ? null : seat.route();
   }

@@ -54,7 +54,9 @@ public final class Fleet {
   }
 
   public boolean honours(Token token) {
-    return tokensById.containsKey(token.id()) || token.equals(Token.BUILT_IN);
+    return tokensById.containsKey(token.id())
+        || token.equals(Token.BUILT_IN)
+        || token.equals(Token.OWNER);
   }
 
   public List<Token> tokens() {

@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.store;
 
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.Owner;
 import java.time.Instant;
 
 /**
@@ -10,4 +11,8 @@ public record Token(String id, String name, Grant grant, Instant createdAt) {
   /** Whom {@code call} and {@code stdio} act as when given no token. */
   public static final Token BUILT_IN =
       new Token("built-in", "built-in", Grant.DEFAULT, Instant.EPOCH);
+
+  /** Whom the dashboard acts as on devices. No secret stands for it. */
+  public static final Token OWNER =
+      new Token(Owner.CALLER, Owner.CALLER, Grant.DEFAULT, Instant.EPOCH);
 }

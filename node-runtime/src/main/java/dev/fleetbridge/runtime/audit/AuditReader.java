@@ -63,7 +63,7 @@ public final class AuditReader {
     }
   }
 
-  private static Optional<JsonNode> parse(byte[] line) {
+  static Optional<JsonNode> parse(byte[] line) {
     try {
       return Optional.of(Json.parse(line)).filter(JsonNode::isObject);
     } catch (Refusal torn) {

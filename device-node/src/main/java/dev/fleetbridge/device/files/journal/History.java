@@ -7,6 +7,7 @@ import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.policy.files.PathRules;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Owner;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.files.ListChanges;
 import dev.fleetbridge.protocol.tools.files.UndoChange;
@@ -24,7 +25,9 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** list_changes and undo_change. A caller sees and undoes only its own changes. */
+/**
+ * list_changes and undo_change. A caller sees and undoes only its own changes, and the owner all.
+ */
 public final class History {
   private static final int LISTED_PATHS = 5;
 
@@ -41,26 +44,39 @@ public final class History {
   }
 
   public ListChanges.Result list(ListChanges call, String caller) throws IOException {
+    if (call.diffOf() != null) {
+      return withDiff(find(call.diffOf(), caller));
+    }
     List<Past> all = pastOf(caller);
     var items = new ArrayList<ListChanges.Item>();
     for (Past past : all.stream().skip(call.offset()).limit(call.limit()).toList()) {
       try (ChangeFile change = journal.open(past.name())) {
-        List<String> paths = pathsOf(change);
-        items.add(
-            new ListChanges.Item(
-                change.id(),
-                past.name().at(),
-                change.header().tool(),
-                paths.stream().limit(LISTED_PATHS).toList(),
-                paths.size(),
-                past.undone(),
-                change.header().undoes()));
+        items.add(itemOf(past, change));
       } catch (NoSuchFileException forgottenMeanwhile) {
         break;
       }
     }
     return new ListChanges.Result(
-        items, all.size(), (long) call.offset() + call.limit() < all.size());
+        items, all.size(), (long) call.offset() + call.limit() < all.size(), null);
+  }
+
+  private ListChanges.Result withDiff(Past past) throws IOException {
+    try (ChangeFile change = journal.open(past.name())) {
+      String diff = new ChangeDiff(roots, changes.siteOf(change.id()), change).render();
+      return new ListChanges.Result(List.of(itemOf(past, change)), 1, false, diff);
+    }
+  }
+
+  private static ListChanges.Item itemOf(Past past, ChangeFile change) {
+    List<String> paths = pathsOf(change);
+    return new ListChanges.Item(
+        change.id(),
+        past.name().at(),
+        change.header().tool(),
+        paths.stream().limit(LISTED_PATHS).toList(),
+        paths.size(),
+        past.undone(),
+        change.header().undoes());
   }
 
   /** Plans an undo. A null caller may pick any change, which only explaining its risks needs. */
@@ -115,23 +131,26 @@ public final class History {
     }
   }
 
-  private ChangeName choose(@Nullable String id, @Nullable String caller) throws IOException {
-    Past chosen =
-        pastOf(caller).stream()
-            .filter(
-                past ->
+  private Past find(@Nullable String id, @Nullable String caller) throws IOException {
+    return pastOf(caller).stream()
+        .filter(
+            past ->
+                id == null
+                    ? !past.undone() && past.name().undoes().isEmpty()
+                    : past.name().key().equals(ChangeName.keyOf(id)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    ErrorCode.NOT_FOUND,
                     id == null
-                        ? !past.undone() && past.name().undoes().isEmpty()
-                        : past.name().key().equals(ChangeName.keyOf(id)))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        ErrorCode.NOT_FOUND,
-                        id == null
-                            ? "You have no change left to undo on this device."
-                            : Names.quote(id) + " is no change of yours, or is too old.",
-                        "list_changes shows what can be undone."));
+                        ? "You have no change left to undo on this device."
+                        : Names.quote(id) + " is no change of yours, or is too old.",
+                    "list_changes shows what can be undone."));
+  }
+
+  private ChangeName choose(@Nullable String id, @Nullable String caller) throws IOException {
+    Past chosen = find(id, caller);
     if (chosen.undone()) {
       throw new Refusal(
           ErrorCode.CONFLICT,
@@ -143,15 +162,17 @@ public final class History {
 
   /** Newest first. A change is undone while an undo of it stands that is not undone itself. */
   private List<Past> pastOf(@Nullable String caller) throws IOException {
-    String owner = caller == null ? null : ChangeName.ownerOf(caller);
+    String owner =
+        caller == null || caller.equals(Owner.CALLER) ? null : ChangeName.ownerOf(caller);
     var undone = new HashSet<String>();
     var past = new ArrayList<Past>();
     for (ChangeName name : journal.finished().reversed()) {
+      boolean isUndone = undone.contains(name.key());
+      if (!isUndone) {
+        undone.add(name.undoes());
+      }
       if (owner == null || name.owner().equals(owner)) {
-        past.add(new Past(name, undone.contains(name.key())));
-        if (!past.getLast().undone()) {
-          undone.add(name.undoes());
-        }
+        past.add(new Past(name, isUndone));
       }
     }
     return past;

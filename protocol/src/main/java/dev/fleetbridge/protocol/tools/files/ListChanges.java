@@ -6,6 +6,7 @@ import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.tools.Effect;
+import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import java.time.Instant;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
     scope = Scope.READ,
     effect = Effect.READS)
 public record ListChanges(
-    @Default("20") @Range(min = 1, max = 500) int limit, @Default("0") @Range(min = 0) int offset)
+    @Default("20") @Range(min = 1, max = 500) int limit,
+    @Default("0") @Range(min = 0) int offset,
+    @Role(Role.Kind.HANDLE) @Nullable String diffOf)
     implements FileTool.Reading {
 
   /**
@@ -49,13 +52,15 @@ public record ListChanges(
     }
   }
 
-  /** A page of the caller's changes. */
-  public record Result(List<Item> changes, int total, boolean truncated) implements ToolResult {
+  /** A page of the caller's changes, or the one that {@code diff_of} names with its diff. */
+  public record Result(List<Item> changes, int total, boolean truncated, @Nullable String diff)
+      implements ToolResult {
     @Override
     public String render() {
       return Wording.table(
-          Wording.count(total, "change") + (truncated ? "; raise offset for older ones" : ""),
-          changes.stream().map(Item::render).toList());
+              Wording.count(total, "change") + (truncated ? "; raise offset for older ones" : ""),
+              changes.stream().map(Item::render).toList())
+          + (diff == null ? "" : "\n" + diff);
     }
   }
 }

@@ -5,7 +5,13 @@ import dev.fleetbridge.protocol.tools.ToolResult;
 
 /** A search without its results: a row of list_searches, and the reply of stop_search. */
 public record SearchSummary(
-    String searchId, SearchStatus status, String path, String pattern, int total, long elapsedMs)
+    String searchId,
+    SearchStatus status,
+    String path,
+    String pattern,
+    int total,
+    long elapsedMs,
+    int restarts)
     implements ToolResult {
 
   @Override
