@@ -23,9 +23,14 @@ import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.links.Sightings;
 import dev.fleetbridge.gateway.mcp.McpServer;
 import dev.fleetbridge.gateway.metrics.MetricsSite;
+import dev.fleetbridge.gateway.oauth.GrantCallers;
+import dev.fleetbridge.gateway.oauth.Issuer;
+import dev.fleetbridge.gateway.oauth.web.AuthorizationServer;
 import dev.fleetbridge.gateway.owner.ControlPort;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
 import dev.fleetbridge.gateway.owner.Standing;
+import dev.fleetbridge.gateway.rest.RestSite;
+import dev.fleetbridge.gateway.rest.SigningKeys;
 import dev.fleetbridge.gateway.routes.Routes;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Device;
@@ -34,6 +39,7 @@ import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Gateways;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.Pools;
@@ -150,12 +156,15 @@ public final class Gateway implements AutoCloseable {
                     latest -> recordHosted(latest, config, store, directory)));
     var dispatch =
         new Dispatch(router, config.profile(), Duration.ofSeconds(config.calls().replySeconds()));
+    Issuer issuer = Issuer.of(config.serve(), mcpPort);
     var routes =
         new Routes(
             directory,
             new CallPipeline(directory, dispatch, approvals, audit),
             audit,
-            config.filesDevice());
+            config.filesDevice(),
+            new GrantCallers(
+                config.oauth().enabled(), issuer, config.oauth().caps(), InstantSource.system()));
     router.probe().orTimeout(CLUSTER_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
 
     var links =
@@ -185,6 +194,18 @@ public final class Gateway implements AutoCloseable {
         List.of(Grant.Route.METRICS.path()),
         0,
         () -> new MetricsSite(routes, router.presence(), approvals));
+    sites.mount(
+        List.of(RestSite.ROOT),
+        Limits.MESSAGE_BYTES,
+        () ->
+            new RestSite(
+                routes, new SigningKeys(authorities.fleetKey()), store, InstantSource.system()));
+    if (config.oauth().enabled()) {
+      Duration spread = config.cluster() == null ? Duration.ZERO : Directory.STALE;
+      new AuthorizationServer(
+              config.oauth(), issuer, store, directory, audit, spread, InstantSource.system())
+          .mountOn(sites, config.serve(), mcpPort);
+    }
     beforeServing.run();
     // Last, so that everything else is ready once /healthz answers.
     List<HttpListener> listeners = listen(node.system(), config, mcpPort, mcp, routes, sites);
@@ -248,6 +269,9 @@ public final class Gateway implements AutoCloseable {
     addresses.put(
         "files route",
         url + ":" + requireNonNullElse(config.filesRoute().port(), mcpPort) + "/mcp/files");
+    if (config.serve().publicUrl() != null) {
+      addresses.put("remote MCP", config.serve().publicUrl() + "/mcp");
+    }
     addresses.put("devices dial", deviceAddress);
     if (config.cluster() != null) {
       addresses.put("gateways dial", config.cluster().address());

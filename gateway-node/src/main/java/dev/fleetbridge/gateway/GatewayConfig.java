@@ -2,7 +2,9 @@ package dev.fleetbridge.gateway;
 
 import dev.fleetbridge.gateway.cluster.ClusterConfig;
 import dev.fleetbridge.gateway.cluster.ClusterKeys;
+import dev.fleetbridge.gateway.http.PublicUrl;
 import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.oauth.OAuthConfig;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.AuditPolicy;
@@ -29,6 +31,7 @@ public record GatewayConfig(
     @Default("{}") Devices devices,
     @Default("{}") Calls calls,
     @Default("{}") FilesRoute filesRoute,
+    @Default("{}") OAuthConfig oauth,
     @Default("{}") AuditPolicy audit,
     @Nullable ClusterConfig cluster) {
 
@@ -74,11 +77,18 @@ public record GatewayConfig(
       @Nullable Certificate tls,
       @Doc("A proxy that you run ends TLS in front of this port.") @Default("false")
           boolean behindProxy,
+      @Doc(
+              "The https:// address by which remote clients reach this gateway. Changing it signs them all out.")
+          @Nullable String publicUrl,
       @Doc("Names that clients may use for this gateway, besides loopback and `host`.")
           @Default("[]")
           List<String> allowedHosts,
       @Doc("Web origins that may call it, such as https://app.example.com.") @Default("[]")
-          List<String> allowedOrigins) {}
+          List<String> allowedOrigins) {
+    public Serve {
+      publicUrl = publicUrl == null ? null : PublicUrl.checked(publicUrl);
+    }
+  }
 
   /** PEM files for HTTPS. */
   public record Certificate(

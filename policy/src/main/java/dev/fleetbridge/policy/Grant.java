@@ -18,6 +18,7 @@ public record Grant(Set<Scope> scopes, Set<String> devices, Set<Toolset> toolset
   public enum Route {
     COMPUTER("/mcp"),
     FILES("/mcp/files"),
+    REST("/api/v1/tool"),
     METRICS("/metrics");
 
     private final String path;

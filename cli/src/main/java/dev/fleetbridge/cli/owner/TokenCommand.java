@@ -44,7 +44,8 @@ public final class TokenCommand {
               names = "--route",
               paramLabel = "ROUTE",
               defaultValue = "computer",
-              description = "computer (/mcp), files (/mcp/files) or metrics (/metrics).")
+              description =
+                  "computer (/mcp), files (/mcp/files), rest (a key that signs for /api/v1/tool) or metrics (/metrics).")
           String route)
       throws Exception {
     var grant =

@@ -42,6 +42,10 @@ public final class Authorities {
     this.clock = clock;
   }
 
+  public FleetKey fleetKey() {
+    return fleetKey;
+  }
+
   public Authority current() {
     return directory.lastKnown().authorities().stream()
         .filter(stored -> stored.retiresAt() == null)

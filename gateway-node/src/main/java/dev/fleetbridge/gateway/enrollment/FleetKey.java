@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.StoredJson;
 import java.io.IOException;
@@ -39,6 +40,11 @@ public record FleetKey(String key) {
 
   public static Path fileOf(Home home) {
     return home.keys().resolve("fleet.json");
+  }
+
+  /** A secret that every gateway of the fleet can work out, and that the database does not hold. */
+  public String derive(String purpose) {
+    return Sha256.hmacHex(key, purpose);
   }
 
   String seal(String text) throws GeneralSecurityException {

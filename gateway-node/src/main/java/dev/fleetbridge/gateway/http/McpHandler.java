@@ -17,6 +17,7 @@ import dev.fleetbridge.protocol.mcp.RpcError;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -42,6 +43,7 @@ final class McpHandler {
   private final Map<String, Grant.Route> paths;
   private final Sites sites;
   private final SiteGuard guard;
+  private final Challenges challenges;
   private final Bodies bodies;
   private final BooleanSupplier stopping;
 
@@ -60,6 +62,7 @@ final class McpHandler {
     this.routes = routes;
     this.paths = paths;
     this.guard = guard;
+    challenges = new Challenges(routes);
     bodies =
         new Bodies(Materializer.matFromSystem(system), Limits.MESSAGE_BYTES, RpcError::tooLarge);
   }
@@ -81,7 +84,9 @@ final class McpHandler {
     try {
       response = route(request, route, headers, peer).exceptionally(Responses::of);
     } catch (RuntimeException refused) {
-      response = withoutReading(request, Responses.of(refused));
+      response =
+          withoutReading(
+              request, challenges.explain(Responses.of(refused), request, headers.bearer));
     }
     return response.thenApply(sent -> finish(sent, headers.origin));
   }
@@ -113,7 +118,15 @@ final class McpHandler {
       Endpoint endpoint = endpointFor(token, request.getUri().query());
       return bodies.read(
           request.entity(),
-          (body, release) -> post(RpcRequest.parse(body), headers, endpoint, release));
+          (body, release) -> {
+            JsonNode message = RpcRequest.parse(body);
+            Optional<HttpResponse> stepUp = challenges.stepUp(token, message, request);
+            if (stepUp.isPresent()) {
+              release.run();
+              return CompletableFuture.completedFuture(stepUp.get());
+            }
+            return post(message, headers, endpoint, release);
+          });
     }
     // A session holds nothing, so ending one always works.
     return withoutReading(

@@ -5,6 +5,7 @@ import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
+import java.net.URI;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,7 @@ import org.apache.pekko.http.javadsl.model.headers.RawHeader;
  * Keeps web pages out. Host and Origin are each compared with the config and never with each other,
  * because in DNS rebinding the two agree.
  */
-final class SiteGuard {
+public final class SiteGuard {
   private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "[::1]");
 
   private final Set<String> hosts = new HashSet<>(LOOPBACK);
@@ -27,10 +28,21 @@ final class SiteGuard {
     config
         .allowedHosts()
         .forEach(host -> hosts.add(lowerCase(host).replaceFirst("(?<=[^:]):\\d+$", "")));
-    LOOPBACK.forEach(host -> origins.add(HttpListener.scheme(config) + "://" + host + ":" + port));
+    origins.addAll(loopbackOrigins(config, port));
+    if (config.publicUrl() != null) {
+      hosts.add(URI.create(config.publicUrl()).getHost());
+      origins.add(config.publicUrl());
+    }
     config
         .allowedOrigins()
         .forEach(origin -> origins.add(lowerCase(origin).replaceFirst("/$", "")));
+  }
+
+  /** The origins by which a browser on this machine reaches the port. */
+  public static List<String> loopbackOrigins(GatewayConfig.Serve config, int port) {
+    return LOOPBACK.stream()
+        .map(host -> HttpListener.scheme(config) + "://" + host + ":" + port)
+        .toList();
   }
 
   void check(String host, String origin) {

@@ -7,12 +7,14 @@ import dev.fleetbridge.gateway.approvals.Approval;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.rest.SigningKeys;
 import dev.fleetbridge.gateway.signin.SignInLinks;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.gateway.store.Labels;
+import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Tokens;
@@ -83,6 +85,12 @@ public record OwnerDesk(
       case OwnerRequest.RotateAuthority(long overlapSeconds) ->
           rotate(Duration.ofSeconds(overlapSeconds));
       case OwnerRequest.ListTokens() -> Reports.tokens(directory.confirmed().tokens(), json);
+      case OwnerRequest.ListGrants() -> new OAuthDesk(this).grants(json);
+      case OwnerRequest.RevokeGrant(String id) -> new OAuthDesk(this).revokeGrant(id);
+      case OwnerRequest.RevokeAllGrants() -> new OAuthDesk(this).revokeAll();
+      case OwnerRequest.ListClients() -> new OAuthDesk(this).clients(json);
+      case OwnerRequest.AddClient client -> new OAuthDesk(this).add(client);
+      case OwnerRequest.RevokeClient(String id) -> new OAuthDesk(this).revokeClient(id);
       case OwnerRequest.ShowDevices() -> Reports.devices(devices(), json);
       case OwnerRequest.ShowStatus() ->
           Reports.status(
@@ -101,12 +109,21 @@ public record OwnerDesk(
   private ControlAnswer createToken(String name, Grant grant) {
     checkName(name, "token", Token.BUILT_IN.name());
     Set<String> named = grant.selector() instanceof Selector.Named(var names) ? names : Set.of();
+    boolean signs = grant.route() == Grant.Route.REST;
     String secret =
         onRecord(
             "token_created",
             null,
             name + " " + Store.toColumn(grant),
-            () -> new Tokens(store).create(name, grant, clock.instant()));
+            () ->
+                new Tokens(store)
+                    .create(
+                        name,
+                        grant,
+                        clock.instant(),
+                        signs
+                            ? new SigningKeys(authorities.fleetKey())::keyOf
+                            : _ -> Secrets.token()));
     Fleet fleet = directory.confirmed();
     String unknown =
         named.stream()
@@ -115,7 +132,9 @@ public record OwnerDesk(
     return new ControlAnswer(
         true,
         secret,
-        "This token is shown only now. Send it as `Authorization: Bearer TOKEN` to "
+        (signs
+                ? "This key is shown only now. Never send it: sign with it each request to "
+                : "This token is shown only now. Send it as `Authorization: Bearer TOKEN` to ")
             + grant.route().path()
             + "."
             + (unknown.isEmpty() ? "" : "\nNot enrolled yet: " + unknown + "."));
@@ -222,7 +241,7 @@ public record OwnerDesk(
   }
 
   /** Taking access away goes ahead even if it cannot be audited. */
-  private ControlAnswer revoked(boolean found, String kind, String name, String listCommand) {
+  ControlAnswer revoked(boolean found, String kind, String name, String listCommand) {
     if (!found) {
       throw new Refusal(
           ErrorCode.NOT_FOUND,
@@ -271,7 +290,7 @@ public record OwnerDesk(
   /**
    * Nothing that gives access is tried off the record, and only what worked is recorded as done.
    */
-  private <T> T onRecord(String event, @Nullable String device, String detail, Supplier<T> change) {
+  <T> T onRecord(String event, @Nullable String device, String detail, Supplier<T> change) {
     audit
         .appendDurably(
             AuditRecord.event("owner_command", device, "toward " + event + ": " + detail))
@@ -282,7 +301,7 @@ public record OwnerDesk(
     return result;
   }
 
-  private static void checkName(String name, String kind, String reserved) {
+  static void checkName(String name, String kind, String reserved) {
     if (!Names.isPlain(name) || name.equalsIgnoreCase(reserved)) {
       throw new Refusal(
           ErrorCode.INVALID_ARGUMENT,

@@ -8,6 +8,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.runtime.control.ControlRequest;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,21 @@ public sealed interface OwnerRequest {
   record LabelDevice(String name, Map<String, String> changes) implements OwnerRequest {}
 
   record RotateAuthority(@Range(min = 0) long overlapSeconds) implements OwnerRequest {}
+
+  record ListGrants() implements OwnerRequest {}
+
+  /** The id may also be the grant's name. */
+  record RevokeGrant(String id) implements OwnerRequest {}
+
+  record RevokeAllGrants() implements OwnerRequest {}
+
+  record ListClients() implements OwnerRequest {}
+
+  record AddClient(
+      String name, @Range(min = 1, max = 16) List<String> redirectUris, boolean withSecret)
+      implements OwnerRequest {}
+
+  record RevokeClient(String id) implements OwnerRequest {}
 
   record ShowStatus() implements OwnerRequest {}
 

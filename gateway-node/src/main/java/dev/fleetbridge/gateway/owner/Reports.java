@@ -129,7 +129,7 @@ final class Reports {
   }
 
   /** Cells may hold what a device said of itself, so each is made safe for a terminal. */
-  private static ControlAnswer table(List<String> heads, String ifEmpty, List<List<String>> rows) {
+  static ControlAnswer table(List<String> heads, String ifEmpty, List<List<String>> rows) {
     if (rows.isEmpty()) {
       return new ControlAnswer(true, "", ifEmpty);
     }
@@ -148,12 +148,12 @@ final class Reports {
         lines.stream().map(row -> format.formatted(row.toArray())).collect(joining("\n")));
   }
 
-  private static String words(Stream<String> words, String ifNone) {
+  static String words(Stream<String> words, String ifNone) {
     String joined = words.sorted().collect(joining(","));
     return joined.isEmpty() ? ifNone : joined;
   }
 
-  private static String time(Instant time) {
+  static String time(Instant time) {
     return time.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 }

@@ -3,6 +3,7 @@ package dev.fleetbridge.gateway.routes;
 import dev.fleetbridge.gateway.calls.CallPipeline;
 import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.mcp.Endpoint;
+import dev.fleetbridge.gateway.oauth.GrantCallers;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.policy.Grant;
@@ -17,7 +18,11 @@ import java.util.Set;
 
 /** Turns a secret into the endpoint that it opens. There is no way in without one. */
 public record Routes(
-    Directory directory, CallPipeline pipeline, AuditLog audit, String filesDevice) {
+    Directory directory,
+    CallPipeline pipeline,
+    AuditLog audit,
+    String filesDevice,
+    GrantCallers grants) {
   public static final String ALL_TOOLSETS = "all";
 
   public Token authenticate(String secret, String peer) {
@@ -34,7 +39,8 @@ public record Routes(
   }
 
   public Token authenticate(String secret, Grant.Route route, String peer) {
-    Token token = authenticate(secret, peer);
+    Token token =
+        GrantCallers.isAccessToken(secret) ? signedIn(secret, peer) : authenticate(secret, peer);
     if (token.grant().route() != route) {
       throw refuse(
           peer,
@@ -48,10 +54,19 @@ public record Routes(
     return token;
   }
 
+  private Token signedIn(String accessToken, String peer) {
+    return grants
+        .withSecret(accessToken, directory.current())
+        .orElseThrow(
+            () ->
+                refuse(
+                    peer, "The access token has expired, was revoked, or is for another address."));
+  }
+
   /** The toolsets are a comma-separated list, "all", or empty for the default ones. */
   public Endpoint endpoint(Token token, String toolsets, boolean structured) {
     return switch (token.grant().route()) {
-      case COMPUTER ->
+      case COMPUTER, REST ->
           new ComputerRoute(
               pipeline, new Caller(token, token.grant().select(parse(toolsets))), structured);
       case FILES -> new FilesRoute(pipeline, token, filesDevice, structured);

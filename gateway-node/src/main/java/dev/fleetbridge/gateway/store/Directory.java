@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class Directory {
   public static final Duration POLL = Duration.ofMillis(250);
 
-  private static final long STALE_NANOS = Duration.ofMillis(900).toNanos();
+  /** After this long, every gateway that still answers knows of a change. */
+  public static final Duration STALE = Duration.ofMillis(900);
+
+  private static final long STALE_NANOS = STALE.toNanos();
 
   /** How long one overdue check may keep requests waiting, all of them together. */
   private static final Duration CATCH_UP = Duration.ofSeconds(1);
@@ -171,6 +174,7 @@ public final class Directory {
     return new Fleet(
         revision,
         new Tokens(store).bySecretHash(),
+        store.read(AccessToken::bySecretHash),
         Stream.concat(hosted.stream().map(labelled), stored.values().stream()).toList(),
         store.read(StoredAuthority::all),
         new Gateways(store).all().stream().map(Gateways.Entry::deviceAddress).distinct().toList());

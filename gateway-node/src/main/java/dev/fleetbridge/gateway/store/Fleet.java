@@ -3,9 +3,11 @@ package dev.fleetbridge.gateway.store;
 import dev.fleetbridge.protocol.Sha256;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tokens and devices at one revision of the store. */
 public final class Fleet {
@@ -14,6 +16,8 @@ public final class Fleet {
   private final List<String> gateways;
   private final List<Device> unrevoked;
   private final Map<String, Token> tokensBySecretHash;
+  private final Map<String, AccessToken> accessTokens;
+  private final Set<String> grantIds = new HashSet<>();
   private final Map<String, Token> tokensById = new HashMap<>();
   private final Map<String, Device> devicesByName = new HashMap<>();
   private final Map<String, Device> devicesByKey = new HashMap<>();
@@ -21,6 +25,7 @@ public final class Fleet {
   Fleet(
       long revision,
       Map<String, Token> tokensBySecretHash,
+      Map<String, AccessToken> accessTokens,
       List<Device> devices,
       List<StoredAuthority> authorities,
       List<String> gateways) {
@@ -30,6 +35,8 @@ public final class Fleet {
     this.revision = revision;
     this.tokensBySecretHash = tokensBySecretHash;
     tokensBySecretHash.values().forEach(token -> tokensById.put(token.id(), token));
+    this.accessTokens = accessTokens;
+    accessTokens.values().forEach(token -> grantIds.add(token.caller().id()));
     for (Device device : devices) {
       devicesByName.put(device.name(), device);
       devicesByKey.put(device.keyPin(), device);
@@ -53,8 +60,14 @@ public final class Fleet {
     return Optional.ofNullable(tokensBySecretHash.get(Sha256.hex(secret)));
   }
 
+  /** An OAuth client's token, which may have expired. */
+  public Optional<AccessToken> accessToken(String secret) {
+    return Optional.ofNullable(accessTokens.get(Sha256.hex(secret)));
+  }
+
   public boolean honours(Token token) {
     return tokensById.containsKey(token.id())
+        || grantIds.contains(token.id())
         || token.equals(Token.BUILT_IN)
         || token.equals(Token.OWNER);
   }

@@ -37,7 +37,12 @@ public record Snapshot(int schema, ObjectNode tables) {
           "approval_actions",
           "owner_links",
           "owner_sessions",
-          "owner_passphrase");
+          "owner_passphrase",
+          "oauth_clients",
+          "oauth_grants",
+          "oauth_tokens",
+          "oauth_codes",
+          "rest_nonces");
 
   private static final Pattern COLUMN = Pattern.compile("[a-z_]+");
 
@@ -71,7 +76,10 @@ public record Snapshot(int schema, ObjectNode tables) {
     return tables.valueStream().allMatch(JsonNode::isEmpty);
   }
 
-  /** Invites and approvals are good once. A copy that came back later could be used again. */
+  /**
+   * Invites, approvals and refresh tokens are good once. A copy that came back later could be used
+   * again.
+   */
   public Snapshot withoutWhatIsGoodOnce() {
     return new Snapshot(
         schema,
@@ -79,7 +87,14 @@ public record Snapshot(int schema, ObjectNode tables) {
             .deepCopy()
             .without(
                 List.of(
-                    "invites", "approvals", "approval_actions", "owner_links", "owner_sessions")));
+                    "invites",
+                    "approvals",
+                    "approval_actions",
+                    "owner_links",
+                    "owner_sessions",
+                    "oauth_grants",
+                    "oauth_tokens",
+                    "oauth_codes")));
   }
 
   /** Gives what was granted on the device `local`, and its labels, to its new name. */
@@ -94,7 +109,7 @@ public record Snapshot(int schema, ObjectNode tables) {
         ((ObjectNode) label).put("device", name);
       }
     }
-    for (JsonNode token : renamed.path("tokens")) {
+    for (JsonNode token : renamed.findParents("access")) {
       JsonNode grant = Json.parse(token.path("access").asText().getBytes(UTF_8));
       JsonNode devices = grant.path("devices");
       for (int place = 0; place < devices.size(); place++) {

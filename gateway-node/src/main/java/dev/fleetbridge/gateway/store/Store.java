@@ -24,7 +24,7 @@ import org.jdbi.v3.core.JdbiException;
 /** The database, migrated to this version's schema. Every method blocks. */
 public final class Store implements AutoCloseable {
   /** The number of the newest file in db/migration. */
-  static final int SCHEMA_VERSION = 2;
+  static final int SCHEMA_VERSION = 3;
 
   private static final Duration WRITE_WAIT = Duration.ofSeconds(10);
 
@@ -124,7 +124,7 @@ public final class Store implements AutoCloseable {
   }
 
   /** A transaction on what a {@link Directory} holds, which every one of them then notices. */
-  <T> T revise(Function<Handle, T> work) {
+  public <T> T revise(Function<Handle, T> work) {
     return transact(1, work);
   }
 

@@ -2,6 +2,8 @@ package dev.fleetbridge.gateway.store;
 
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.Owner;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 
 /**
@@ -15,4 +17,13 @@ public record Token(String id, String name, Grant grant, Instant createdAt) {
   /** Whom the dashboard acts as on devices. No secret stands for it. */
   public static final Token OWNER =
       new Token(Owner.CALLER, Owner.CALLER, Grant.DEFAULT, Instant.EPOCH);
+
+  /** Reads a row of tokens or of OAuth grants. */
+  public static Token of(ResultSet row) throws SQLException {
+    return new Token(
+        row.getString("id"),
+        row.getString("name"),
+        Store.fromColumn(row.getString("access"), Grant.class),
+        Instant.ofEpochMilli(row.getLong("created_at")));
+  }
 }

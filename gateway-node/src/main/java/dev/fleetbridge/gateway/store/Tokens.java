@@ -6,6 +6,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Sha256;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The tokens table. A secret is shown once and kept only as its hash. */
@@ -14,13 +15,19 @@ public record Tokens(Store store) {
 
   /** Returns the secret. */
   public String create(String name, Grant grant, Instant now) {
-    String secret = Secrets.token();
+    return create(name, grant, now, _ -> Secrets.token());
+  }
+
+  /** The same, for a secret that follows from the token's id. */
+  public String create(String name, Grant grant, Instant now, UnaryOperator<String> secretOfId) {
+    String id = Secrets.hex(ID_BYTES);
+    String secret = secretOfId.apply(id);
     int added =
         store.revise(
             database ->
                 database.execute(
                     "INSERT INTO tokens (id, name, secret_hash, access, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING",
-                    Secrets.hex(ID_BYTES),
+                    id,
                     name,
                     Sha256.hex(secret),
                     Store.toColumn(grant),
@@ -49,15 +56,7 @@ public record Tokens(Store store) {
         database ->
             database
                 .createQuery("SELECT * FROM tokens")
-                .map(
-                    (row, _) ->
-                        Map.entry(
-                            row.getString("secret_hash"),
-                            new Token(
-                                row.getString("id"),
-                                row.getString("name"),
-                                Store.fromColumn(row.getString("access"), Grant.class),
-                                Instant.ofEpochMilli(row.getLong("created_at")))))
+                .map((row, _) -> Map.entry(row.getString("secret_hash"), Token.of(row)))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 }

@@ -1,0 +1,143 @@
+package dev.fleetbridge.gateway.oauth.web;
+
+import static dev.fleetbridge.gateway.signin.OwnerPages.escape;
+import static java.util.stream.Collectors.joining;
+
+import dev.fleetbridge.gateway.oauth.Caps;
+import dev.fleetbridge.gateway.oauth.Client;
+import dev.fleetbridge.gateway.oauth.Issuer;
+import dev.fleetbridge.gateway.oauth.RedirectRule;
+import dev.fleetbridge.gateway.signin.OwnerPages;
+import dev.fleetbridge.gateway.store.Device;
+import dev.fleetbridge.policy.Selector;
+import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
+import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.protocol.tools.Toolset;
+import java.net.URI;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.pekko.http.javadsl.model.HttpResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The page on which the owner decides. The choices come from the declarations and the caps. */
+record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
+  private static final int MAX_DEVICES_LISTED = 200;
+  private static final int TOOLS_NAMED = 3;
+
+  static HttpResponse refusal(String why) {
+    return OwnerPages.page(
+            "This request cannot be answered",
+            "<p class=\"notice bad\">%s</p><p>Nothing was granted.</p>".formatted(escape(why)))
+        .withStatus(400);
+  }
+
+  HttpResponse showing(Ticks ticks, @Nullable Problem problem) {
+    return OwnerPages.pageThatLeaves(
+        "Connect a client",
+        """
+        <p><strong>%s</strong> asks to use your computers. %s</p>
+        %s%s
+        <form method="post">
+        <fieldset><legend>Permissions</legend>%s</fieldset>
+        <fieldset><legend>Devices</legend>%s<div class="scroll"><fieldset>%s</fieldset></div></fieldset>
+        <label class="field"><span>Other devices</span>
+        <input name="selector" value="%s" placeholder="Names, or labels such as env=test" autocomplete="off"></label>
+        <details><summary>Toolsets: %s</summary><fieldset aria-label="Toolsets">%s</fieldset></details>
+        <div class="actions">
+        <button name="decision" value="deny">Deny</button>
+        <button name="decision" value="allow" class="primary">Allow</button>
+        </div>
+        </form>
+        """
+            .formatted(
+                escape(petition.client().name()),
+                provenance(),
+                destination(),
+                problem == null
+                    ? ""
+                    : "<p class=\"notice bad\" role=\"alert\">%s %s</p>"
+                        .formatted(escape(problem.message()), escape(problem.remedy())),
+                caps.scopes().stream()
+                    .sorted()
+                    .map(scope -> scope(scope, ticks))
+                    .collect(joining()),
+                choice(
+                    "device", Ticks.EVERY_DEVICE, ticks.devices(), "Every device", everyDevice()),
+                devices.stream()
+                    .limit(MAX_DEVICES_LISTED)
+                    .map(device -> device(device, ticks))
+                    .collect(joining()),
+                escape(ticks.typed()),
+                toolsets().map(Names::of).filter(ticks.toolsets()::contains).collect(joining(", ")),
+                toolsets().map(toolset -> toolset(toolset, ticks)).collect(joining())));
+  }
+
+  private String provenance() {
+    Client client = petition.client();
+    return switch (client.kind()) {
+      case REGISTERED -> "It chose that name itself.";
+      case DOCUMENT -> "It is described at <code>" + escape(client.id()) + "</code>.";
+      case MANUAL -> "You added it.";
+    };
+  }
+
+  private String destination() {
+    URI redirect = URI.create(petition.redirect());
+    boolean onTheWeb =
+        redirect.getScheme().equalsIgnoreCase("https") && !RedirectRule.isLoopback(redirect);
+    return (onTheWeb
+            ? "<p class=\"notice info\">Access goes to <strong>%s</strong>. Go on only if you started this there just now.</p>"
+            : "<p class=\"notice warn\">Access goes to the program at <strong>%s</strong> on this computer, and any program can claim that address. Go on only if you started this just now.</p>")
+        .formatted(escape(Issuer.originOf(redirect)));
+  }
+
+  private String scope(Scope scope, Ticks ticks) {
+    String badge =
+        petition.asked().contains(scope) ? " <span class=\"badge info\">asked for</span>" : "";
+    return choice(
+        "scope",
+        Names.of(scope),
+        ticks.scopes(),
+        Names.of(scope) + badge,
+        examples(tool -> tool.scope() == scope));
+  }
+
+  private String everyDevice() {
+    return "Those enrolled later too"
+        + (caps.devices() instanceof Selector.Everything ? "" : ", within oauth.allow_devices");
+  }
+
+  private static String device(Device device, Ticks ticks) {
+    String labels =
+        device.terms().labels().entrySet().stream().map(Object::toString).collect(joining(", "));
+    return choice("device", device.name(), ticks.devices(), escape(device.name()), labels);
+  }
+
+  private Stream<Toolset> toolsets() {
+    return caps.toolsets().stream().sorted();
+  }
+
+  private static String toolset(Toolset toolset, Ticks ticks) {
+    String name = Names.of(toolset);
+    return choice(
+        "toolset", name, ticks.toolsets(), name, examples(tool -> tool.toolset() == toolset));
+  }
+
+  private static String examples(Predicate<ToolSpec> wanted) {
+    List<String> names = ToolCatalog.all().stream().filter(wanted).map(ToolSpec::name).toList();
+    return names.stream().limit(TOOLS_NAMED).collect(joining(", "))
+        + (names.size() > TOOLS_NAMED ? " and " + (names.size() - TOOLS_NAMED) + " more" : "");
+  }
+
+  private static String choice(
+      String field, String value, Set<String> ticked, String html, String note) {
+    return "<label class=\"choice\"><input type=\"checkbox\" name=\"%s\" value=\"%s\"%s><span>%s<small>%s</small></span></label>"
+        .formatted(
+            field, escape(value), ticked.contains(value) ? " checked" : "", html, escape(note));
+  }
+}
