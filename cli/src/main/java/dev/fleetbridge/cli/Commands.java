@@ -21,10 +21,12 @@ import dev.fleetbridge.cli.owner.DenyCommand;
 import dev.fleetbridge.cli.owner.DevicesCommand;
 import dev.fleetbridge.cli.owner.InviteCommand;
 import dev.fleetbridge.cli.owner.LabelCommand;
+import dev.fleetbridge.cli.owner.OAuthCommand;
 import dev.fleetbridge.cli.owner.RevokeCommand;
 import dev.fleetbridge.cli.owner.StatusCommand;
 import dev.fleetbridge.cli.owner.TokenCommand;
 import dev.fleetbridge.cli.trash.TrashCommand;
+import dev.fleetbridge.cli.tunnel.TunnelCommand;
 import dev.fleetbridge.runtime.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -69,6 +71,7 @@ final class Commands {
     commands.put("up", UpCommand.class);
     commands.put("dashboard", DashboardCommand.class);
     commands.put("token", TokenCommand.class);
+    commands.put("oauth", OAuthCommand.class);
     commands.put("invite", InviteCommand.class);
     commands.put("join", JoinCommand.class);
     commands.put("device", DeviceCommand.class);
@@ -88,6 +91,7 @@ final class Commands {
     commands.put("cp", CpCommand.class);
     commands.put("drill", DrillCommand.class);
     commands.put("stdio", StdioCommand.class);
+    commands.put("tunnel", TunnelCommand.class);
     commands.put("cache", CacheCommand.class);
     commands.put("trash", TrashCommand.class);
     commands.put("gate", GateCommand.class);
