@@ -30,9 +30,9 @@ import dev.fleetbridge.cli.tunnel.TunnelCommand;
 import dev.fleetbridge.runtime.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine;
 
 /** Every command, and the parser that finds the one that was meant. */
 @Command(

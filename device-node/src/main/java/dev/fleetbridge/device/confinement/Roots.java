@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.disk.Disk;
-import dev.fleetbridge.device.disk.DiskException.Reason;
 import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.device.disk.DiskException.Reason;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.disk.Stat;
