@@ -97,6 +97,24 @@ media:
   ## Offer media_inventory, which counts cameras and sound devices.
   # discover: false
 
+browser:
+  ## Offer the browser tools. `fleetbridge browser setup` sets it.
+  # enabled: false
+  ## If any are listed, only these can be read or driven, and they need no approval: example.com,
+  ## "*.example.com", localhost:3000.
+  # allowed_domains: []
+  ## While allowed_domains is empty: where the first action needs no approval.
+  # trusted_domains: []
+  ## May a client use its computer-use tool on Chrome's own pages: auto, ask_user or deny. One of:
+  ## auto, ask_user, deny.
+  # fallback: "auto"
+  ## The kinds of file that may be uploaded. An empty list turns uploads off.
+  # upload_extensions: ["txt","md","csv","pdf","png","jpg","jpeg","gif","webp","docx","xlsx","pptx","odt","ods"]
+  ## The most that one call may upload.
+  # max_upload_bytes: 20971520
+  ## The longest side of a screenshot, in pixels.
+  # screenshot_max_side: 1568
+
 gateway:
   ## Dial through this HTTP CONNECT proxy: http://[user:password@]host:port.
   # proxy:

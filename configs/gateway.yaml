@@ -19,6 +19,9 @@ serve:
     # private_key:
   ## A proxy that you run ends TLS in front of this port.
   # behind_proxy: false
+  ## The https:// address by which remote clients reach this gateway. Changing it signs them all
+  ## out.
+  # public_url:
   ## Names that clients may use for this gateway, besides loopback and `host`.
   # allowed_hosts: []
   ## Web origins that may call it, such as https://app.example.com.
@@ -46,6 +49,28 @@ files_route:
   # device: "local"
   ## Serve that route on this port, and not on the MCP port.
   # port:
+
+oauth:
+  ## Let MCP clients sign in. Each gets only what the owner ticks on the consent page.
+  # enabled: true
+  ## The most that a grant may hold, old ones too. Unset: any scope.
+  # allow_scopes:
+  ## The same for devices: names, or labels such as env=test.
+  # allow_devices: ["*"]
+  ## The same for toolsets. Unset: any toolset.
+  # allow_toolsets:
+  ## The hosts to which a client may have its code sent. * is any.
+  # allowed_redirect_hosts: ["claude.ai","claude.com","chatgpt.com","vscode.dev","insiders.vscode.dev","www.cursor.com","localhost","127.0.0.1","[::1]"]
+  ## Schemes of desktop apps to which it may be sent too, such as cursor.
+  # allowed_redirect_schemes: []
+  ## Fetch the metadata of a client whose id is a URL. It needs outbound HTTPS.
+  # client_documents: true
+  ## How long an access token lasts.
+  # access_token_minutes: 60
+  ## A grant ends if it is not refreshed for this long.
+  # refresh_token_days: 30
+  ## How long a replaced refresh token still works. A later use of it revokes the grant.
+  # refresh_grace_seconds: 120
 
 audit:
   ## The log is rotated at this size.

@@ -1,5 +1,6 @@
 package dev.fleetbridge.policy;
 
+import dev.fleetbridge.policy.browser.BrowserPolicy;
 import dev.fleetbridge.policy.commands.CommandPolicy;
 import dev.fleetbridge.policy.commands.ProcessPolicy;
 import dev.fleetbridge.policy.files.FilesystemPolicy;
@@ -19,6 +20,7 @@ public record DevicePolicy(
     @Default("{}") ProcessPolicy processes,
     @Default("{}") Desktop desktop,
     @Default("{}") Media media,
+    @Default("{}") BrowserPolicy browser,
     @Default("{}") GatewayRoute gateway,
     @Default("{}") AuditPolicy audit) {
 

@@ -19,6 +19,7 @@ public record Risk(Kind kind, String reason) {
     DESTRUCTIVE_COMMAND,
     DESTRUCTIVE_GIT,
     KILL_PROCESS,
+    BROWSER_ORIGIN,
     /** Refused under every profile, with or without approval. */
     CATASTROPHIC
   }

@@ -9,7 +9,9 @@ public enum Scope {
   EXECUTE("computer:execute"),
   PROCESS("computer:process"),
   OBSERVE_DESKTOP("desktop:observe"),
-  DISCOVER_MEDIA("media:discover");
+  DISCOVER_MEDIA("media:discover"),
+  READ_BROWSER("browser:read"),
+  DRIVE_BROWSER("browser:act");
 
   public static final Set<Scope> DEFAULTS = Set.of(READ, WRITE, EXECUTE, PROCESS);
 

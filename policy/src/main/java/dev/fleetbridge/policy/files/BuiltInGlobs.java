@@ -12,6 +12,9 @@ final class BuiltInGlobs {
           id_rsa* id_dsa* id_ecdsa* id_ed25519* .config/gcloud .config/gh/hosts.yml .fleetbridge
           ntuser.dat* usrclass.dat* Microsoft/Credentials Microsoft/Protect Microsoft/Vault
           System32/config Library/Keychains Login?Data key4.db cookies.sqlite
+          .config/google-chrome* .config/chromium .config/microsoft-edge* .config/BraveSoftware
+          .mozilla/firefox Firefox/Profiles Application?Support/Google/Chrome* User?Data/Default
+          User?Data/Profile?* Local?State Network/Cookies Default/Cookies Local?Storage/leveldb
           keys/fleet.json keys/cluster.json keys/device.json
           """);
 

@@ -1,5 +1,6 @@
 package dev.fleetbridge.protocol.tools;
 
+import dev.fleetbridge.protocol.tools.browser.BrowserTool;
 import dev.fleetbridge.protocol.tools.commands.CommandTool;
 import dev.fleetbridge.protocol.tools.desktop.DesktopTool;
 import dev.fleetbridge.protocol.tools.files.FileTool;
@@ -16,7 +17,8 @@ public enum Toolset {
   FLEET(FleetTool.class, true),
   DESKTOP(DesktopTool.class, false),
   REPO(RepoTool.class, false),
-  POLICY(PolicyTool.class, false);
+  POLICY(PolicyTool.class, false),
+  BROWSER(BrowserTool.class, false);
 
   private final Class<? extends ToolCall> type;
   private final boolean listedByDefault;

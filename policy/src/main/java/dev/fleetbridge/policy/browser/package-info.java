@@ -1,0 +1,2 @@
+/** Which sites, keys, selectors and files the browser tools may use. */
+package dev.fleetbridge.policy.browser;

@@ -1,0 +1,15 @@
+package dev.fleetbridge.protocol.tools.browser;
+
+import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.tools.Effect;
+import dev.fleetbridge.protocol.tools.Role;
+import dev.fleetbridge.protocol.tools.Tool;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    name = "browser_forward",
+    summary = "Go forward one page.",
+    scope = Scope.DRIVE_BROWSER,
+    effect = Effect.RUNS_PROGRAMS)
+public record GoForward(@Role(Role.Kind.HANDLE) @Nullable String tabId)
+    implements BrowserTool.Navigating {}
