@@ -27,7 +27,9 @@ import dev.fleetbridge.gateway.oauth.GrantCallers;
 import dev.fleetbridge.gateway.oauth.Issuer;
 import dev.fleetbridge.gateway.oauth.web.AuthorizationServer;
 import dev.fleetbridge.gateway.owner.ControlPort;
+import dev.fleetbridge.gateway.owner.JoinSite;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
+import dev.fleetbridge.gateway.owner.OwnerRequest;
 import dev.fleetbridge.gateway.owner.Standing;
 import dev.fleetbridge.gateway.rest.RestSite;
 import dev.fleetbridge.gateway.rest.SigningKeys;
@@ -39,6 +41,7 @@ import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Gateways;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.Joining;
 import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Offer;
@@ -80,6 +83,8 @@ public final class Gateway implements AutoCloseable {
   private final Map<String, String> addresses = new LinkedHashMap<>();
   private final CompletableFuture<Problem> expelled = new CompletableFuture<>();
   private final AtomicBoolean stopping = new AtomicBoolean();
+
+  private @Nullable OwnerDesk owner;
 
   private Gateway() {}
 
@@ -189,7 +194,12 @@ public final class Gateway implements AutoCloseable {
     keep(ControlPort.open(home, desk, routes, mcp));
 
     var sites = new Sites(node.system());
-    sites.mount(List.of("/", "/dashboard"), Dashboard.MAX_BODY_BYTES, () -> new Dashboard(desk));
+    sites.mount(
+        List.of("/", Dashboard.PATH),
+        Dashboard.MAX_BODY_BYTES,
+        () -> new Dashboard(home, desk, routes.pipeline(), node.system()));
+    sites.mount(List.of(Joining.ASK_PATH), JoinSite.MAX_BODY_BYTES, () -> new JoinSite(desk));
+    owner = desk;
     sites.mount(
         List.of(Grant.Route.METRICS.path()),
         0,
@@ -280,6 +290,11 @@ public final class Gateway implements AutoCloseable {
 
   public String mcpUrl() {
     return requireNonNull(addresses.get("MCP"));
+  }
+
+  /** A new link that signs the owner in to the dashboard. */
+  public String signInLink() {
+    return requireNonNull(owner).answer(new OwnerRequest.LinkToDashboard(), false).data();
   }
 
   /** Where it listens, by what for. */

@@ -93,7 +93,12 @@ public final class UpCommand implements Callable<Integer> {
             Terminal.guide(
                 Foreground.policyOf(
                     device.join(), config.value().hostedDevice(), policy.orElseThrow())));
-    announce(gateway, config);
+    announce(
+        gateway,
+        config,
+        local
+            .<List<String>>map(device -> device.join().hello().getOffer().getRootsList())
+            .orElse(List.of()));
     throw new Refusal(gateway.awaitExpulsion());
   }
 
@@ -125,7 +130,8 @@ public final class UpCommand implements Callable<Integer> {
     }
   }
 
-  private static void announce(Gateway gateway, Settings<GatewayConfig> config) {
+  private static void announce(
+      Gateway gateway, Settings<GatewayConfig> config, List<String> roots) {
     var text = new StringJoiner("\n").add("Fleetbridge " + Version.CURRENT + " is up.");
     gateway.addresses().forEach((what, address) -> text.add("  %-13s %s".formatted(what, address)));
     if (config.value().profile() != Profile.FULL) {
@@ -142,6 +148,6 @@ public final class UpCommand implements Callable<Integer> {
           .add("Add a machine:")
           .add("  " + DeviceWiring.program() + " invite NAME");
     }
-    Terminal.guide(text.toString());
+    Terminal.guide(text.add(DashboardHint.of(gateway, config.isFirstRun(), roots)).toString());
   }
 }

@@ -20,7 +20,7 @@ public record SelfReport(DevicePolicy policy, Capabilities capabilities) {
     return Offer.newBuilder()
         .addAllTools(capabilities.offeredTools())
         .setHostname(hostname())
-        .setPlatform(System.getProperty("os.name") + " " + System.getProperty("os.arch"))
+        .setPlatform(platform())
         .setVersion(Version.CURRENT)
         .addAllRoots(roots())
         .addAllWritableRoots(policy.filesystem().writableRoots())
@@ -43,7 +43,11 @@ public record SelfReport(DevicePolicy policy, Capabilities capabilities) {
   }
 
   /** Linux is asked directly, because the JDK would look the name up in DNS and may wait long. */
-  static String hostname() {
+  public static String platform() {
+    return System.getProperty("os.name") + " " + System.getProperty("os.arch");
+  }
+
+  public static String hostname() {
     try {
       return Kernel.IS_LINUX
           ? Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()

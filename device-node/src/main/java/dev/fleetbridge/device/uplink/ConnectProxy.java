@@ -50,10 +50,13 @@ public final class ConnectProxy {
         "Write http://host:port or http://user:password@host:port, with special characters percent-encoded.");
   }
 
+  static InetSocketAddress addressOf(URI proxy) {
+    return new InetSocketAddress(
+        proxy.getHost(), proxy.getPort() < 0 ? DEFAULT_PORT : proxy.getPort());
+  }
+
   static void tunnel(Socket socket, URI proxy, String host, int port) throws IOException {
-    socket.connect(
-        new InetSocketAddress(
-            proxy.getHost(), proxy.getPort() < 0 ? DEFAULT_PORT : proxy.getPort()));
+    socket.connect(addressOf(proxy));
     String target =
         (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
     String login =

@@ -26,7 +26,11 @@ public final class Enrolling {
 
   public static Identity enrol(Invite invite, @Nullable URI proxy, Home home)
       throws IOException, GeneralSecurityException {
-    KeyPair keys = Keys.generate();
+    return enrol(invite, Keys.generate(), proxy, home);
+  }
+
+  public static Identity enrol(Invite invite, KeyPair keys, @Nullable URI proxy, Home home)
+      throws IOException, GeneralSecurityException {
     var trust = new Dial.Trust(Tls.context(null, new PinnedTrust(invite.caPin())), invite.caPin());
     String address = invite.host() + ":" + invite.port();
     var request =

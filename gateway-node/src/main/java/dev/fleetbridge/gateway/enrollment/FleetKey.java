@@ -47,14 +47,18 @@ public record FleetKey(String key) {
     return Sha256.hmacHex(key, purpose);
   }
 
-  String seal(String text) throws GeneralSecurityException {
+  public String seal(String text) {
     String nonce = Secrets.hex(NONCE_BYTES);
-    return nonce
-        + HexFormat.of()
-            .formatHex(cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(text.getBytes(UTF_8)));
+    try {
+      return nonce
+          + HexFormat.of()
+              .formatHex(cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(text.getBytes(UTF_8)));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every JDK has AES-GCM", e);
+    }
   }
 
-  String open(String sealed) {
+  public String open(String sealed) {
     try {
       byte[] body = HexFormat.of().parseHex(sealed, 2 * NONCE_BYTES, sealed.length());
       return new String(

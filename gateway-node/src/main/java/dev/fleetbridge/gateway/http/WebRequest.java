@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.shape.Shapes;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.Query;
@@ -70,6 +71,10 @@ public final class WebRequest {
 
   public JsonNode json() {
     return Json.parse(body);
+  }
+
+  public <T> T json(Class<T> record) {
+    return Shapes.read(record, json());
   }
 
   private static Query fields(String encoded) {

@@ -8,7 +8,6 @@ import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.rest.SigningKeys;
-import dev.fleetbridge.gateway.signin.SignInLinks;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
@@ -71,9 +70,12 @@ public record OwnerDesk(
   }
 
   public ControlAnswer answer(ControlRequest request) {
+    return answer(OwnerRequest.of(request.name(), request.argumentsAsJson()), request.json());
+  }
+
+  public ControlAnswer answer(OwnerRequest request, boolean json) {
     var approvals = new Approvals(store, clock);
-    boolean json = request.json();
-    return switch (OwnerRequest.of(request)) {
+    return switch (request) {
       case OwnerRequest.CreateToken(String name, Grant grant) -> createToken(name, grant);
       case OwnerRequest.RevokeToken(String name) ->
           revoked(new Tokens(store).revoke(name), "token", name, "token list");
@@ -99,7 +101,12 @@ public record OwnerDesk(
               directory.current().tokens().size(),
               approvals.pending().size(),
               json);
-      case OwnerRequest.LinkToDashboard() -> linkToDashboard();
+      case OwnerRequest.LinkToDashboard() -> new SignInDesk(this).link();
+      case OwnerRequest.ResetSignIn() -> new SignInDesk(this).reset();
+      case OwnerRequest.ShowJoin(String code) -> new JoinDesk(this).show(code);
+      case OwnerRequest.ConfirmJoin(String code, String name, Device.Terms terms) ->
+          new JoinDesk(this).confirm(code, name, terms);
+      case OwnerRequest.RejectJoin(String code) -> new JoinDesk(this).reject(code);
       case OwnerRequest.ListApprovals() -> Reports.approvals(approvals.pending(), json);
       case OwnerRequest.Approve approve -> approve(approvals, approve);
       case OwnerRequest.Deny(String id) -> deny(approvals, id);
@@ -141,8 +148,7 @@ public record OwnerDesk(
   }
 
   private ControlAnswer invite(String name, Device.Terms terms) {
-    checkName(name, "device", Device.LOCAL);
-    terms.labels().forEach(OwnerDesk::checkLabel);
+    checkNewDevice(name, terms);
     String secret =
         onRecord(
             "device_invited",
@@ -159,12 +165,17 @@ public record OwnerDesk(
       guidance +=
           "\nThe invite's address is loopback, so it works only on this machine. For another, start with `up --device-host ADDR`.";
     }
-    return new ControlAnswer(
-        true,
-        new Invite(
-                standing.deviceHost(), standing.devicePort(), authorities.current().pin(), secret)
-            .encode(),
-        guidance);
+    return new ControlAnswer(true, inviteWith(secret).encode(), guidance);
+  }
+
+  Invite inviteWith(String secret) {
+    return new Invite(
+        standing.deviceHost(), standing.devicePort(), authorities.current().pin(), secret);
+  }
+
+  static void checkNewDevice(String name, Device.Terms terms) {
+    checkName(name, "device", Device.LOCAL);
+    terms.labels().forEach(OwnerDesk::checkLabel);
   }
 
   /** An empty value removes its label. */
@@ -196,28 +207,6 @@ public record OwnerDesk(
             + " are now "
             + fleet.device(name).map(device -> device.terms().labels()).orElse(set)
             + ".");
-  }
-
-  private ControlAnswer linkToDashboard() {
-    String mcpUrl = standing.mcpUrl();
-    if (mcpUrl == null) {
-      throw new Refusal(
-          ErrorCode.GATEWAY_UNREACHABLE,
-          "The gateway is not running, so there is no dashboard.",
-          "Start it with `fleetbridge up`.");
-    }
-    String link =
-        onRecord(
-            "sign_in_link_made",
-            null,
-            "for the dashboard",
-            () -> new SignInLinks(store, clock).create(mcpUrl.replaceFirst("/mcp$", "")));
-    return new ControlAnswer(
-        true,
-        link,
-        "Open it in your browser. It works once, for "
-            + SignInLinks.LIFETIME.toMinutes()
-            + " minutes.");
   }
 
   private ControlAnswer rotate(Duration overlap) {
@@ -290,7 +279,7 @@ public record OwnerDesk(
   /**
    * Nothing that gives access is tried off the record, and only what worked is recorded as done.
    */
-  <T> T onRecord(String event, @Nullable String device, String detail, Supplier<T> change) {
+  public <T> T onRecord(String event, @Nullable String device, String detail, Supplier<T> change) {
     audit
         .appendDurably(
             AuditRecord.event("owner_command", device, "toward " + event + ": " + detail))

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.owner;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -7,7 +8,6 @@ import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.shape.Shapes;
-import dev.fleetbridge.runtime.control.ControlRequest;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +49,14 @@ public sealed interface OwnerRequest {
 
   record LinkToDashboard() implements OwnerRequest {}
 
+  record ResetSignIn() implements OwnerRequest {}
+
+  record ShowJoin(String code) implements OwnerRequest {}
+
+  record ConfirmJoin(String code, String name, Device.Terms terms) implements OwnerRequest {}
+
+  record RejectJoin(String code) implements OwnerRequest {}
+
   record ListApprovals() implements OwnerRequest {}
 
   record Approve(String id, @Range(min = 1, max = 30 * 86_400) @Nullable Long forSeconds)
@@ -56,13 +64,13 @@ public sealed interface OwnerRequest {
 
   record Deny(String id) implements OwnerRequest {}
 
-  static OwnerRequest of(ControlRequest request) {
+  static OwnerRequest of(String name, ObjectNode arguments) {
     for (Class<?> type : OwnerRequest.class.getPermittedSubclasses()) {
-      if (type.getSimpleName().equals(request.name())) {
+      if (type.getSimpleName().equals(name)) {
         return (OwnerRequest)
             Shapes.read(
                 type,
-                request.argumentsAsJson(),
+                arguments,
                 "argument",
                 faults -> new Problem(ErrorCode.INVALID_ARGUMENT, faults, "Correct the command."));
       }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * it moves or dies: its successor starts from the links that the gateways say they hold.
  */
 public final class DeviceEntity {
-  static final EntityTypeKey<Command> TYPE = EntityTypeKey.create(Command.class, "device");
+  public static final EntityTypeKey<Command> TYPE = EntityTypeKey.create(Command.class, "device");
 
   /** How long a link has to prove that it lives when a second process claims its identity. */
   static final Duration PROOF_LIMIT = Duration.ofSeconds(3);

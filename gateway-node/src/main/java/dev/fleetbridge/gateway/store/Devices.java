@@ -23,30 +23,37 @@ public record Devices(Store store) {
   /** Returns the secret. An earlier invite for the name stops working. */
   public String invite(String name, Device.Terms terms, Instant expiresAt) {
     String secret = Secrets.hex(Invite.SECRET_BYTES);
-    return store.transact(
-        database -> {
-          if (database
-              .select(
-                  "SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL UNION SELECT 1 FROM gateways WHERE name = ?",
-                  name,
-                  name)
-              .mapTo(int.class)
-              .findOne()
-              .isPresent()) {
-            throw new Refusal(
-                ErrorCode.ALREADY_EXISTS,
-                "A device named " + name + " is enrolled already.",
-                "Choose another name, or run `fleetbridge revoke " + name + "` first.");
-          }
-          database.execute("DELETE FROM invites WHERE name = ?", name);
-          database.execute(
-              "INSERT INTO invites (name, secret_hash, terms, expires_at) VALUES (?, ?, ?, ?)",
-              name,
-              Sha256.hex(secret),
-              Store.toColumn(terms),
-              expiresAt.toEpochMilli());
-          return secret;
-        });
+    store.transact(database -> invite(database, name, terms, expiresAt, Sha256.hex(secret)));
+    return secret;
+  }
+
+  static int invite(
+      Handle database, String name, Device.Terms terms, Instant expiresAt, String secretHash) {
+    if (database
+        .select(
+            "SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL UNION SELECT 1 FROM gateways WHERE name = ?",
+            name,
+            name)
+        .mapTo(int.class)
+        .findOne()
+        .isPresent()) {
+      throw new Refusal(
+          ErrorCode.ALREADY_EXISTS,
+          "A device named " + name + " is enrolled already.",
+          "Choose another name, or run `fleetbridge revoke " + name + "` first.");
+    }
+    database.execute("DELETE FROM invites WHERE name = ?", name);
+    return database.execute(
+        "INSERT INTO invites (name, secret_hash, terms, expires_at) VALUES (?, ?, ?, ?)",
+        name,
+        secretHash,
+        Store.toColumn(terms),
+        expiresAt.toEpochMilli());
+  }
+
+  /** What is stored of an invite that only one key can spend. */
+  static String hashOf(String secret, String keyPin) {
+    return Sha256.hex(secret + " " + keyPin);
   }
 
   private record Spent(String name, String terms, long expiresAt) {}
@@ -58,8 +65,9 @@ public record Devices(Store store) {
           Spent invite =
               database
                   .select(
-                      "DELETE FROM invites WHERE secret_hash = ? RETURNING name, terms, expires_at",
-                      Sha256.hex(secret))
+                      "DELETE FROM invites WHERE secret_hash IN (?, ?) RETURNING name, terms, expires_at",
+                      Sha256.hex(secret),
+                      hashOf(secret, keyPin))
                   .map(
                       (row, _) ->
                           new Spent(

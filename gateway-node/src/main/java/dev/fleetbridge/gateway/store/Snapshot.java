@@ -38,6 +38,7 @@ public record Snapshot(int schema, ObjectNode tables) {
           "owner_links",
           "owner_sessions",
           "owner_passphrase",
+          "join_requests",
           "oauth_clients",
           "oauth_grants",
           "oauth_tokens",
@@ -92,6 +93,7 @@ public record Snapshot(int schema, ObjectNode tables) {
                     "approval_actions",
                     "owner_links",
                     "owner_sessions",
+                    "join_requests",
                     "oauth_grants",
                     "oauth_tokens",
                     "oauth_codes")));
