@@ -5,16 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.cli.fixtures.Machine;
+import dev.fleetbridge.cli.fixtures.Node;
 import dev.fleetbridge.cli.fixtures.TestFleet;
 import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,7 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The official TypeScript clients and the Inspector. Needs `npm install` in src/test/node. */
 @Tag("heavy")
 class NodeClientsIT {
-  private static final Path SCRIPTS = Path.of("src/test/node").toAbsolutePath();
   private static final String OPTIONAL_TOOLS =
       "processes: {list: true, allow_kill: true}\ndesktop: {observe: true}\nmedia: {discover: true}\n";
 
@@ -102,23 +100,8 @@ class NodeClientsIT {
   }
 
   private static Machine.Output node(String... arguments) throws IOException {
-    Path out = Files.createTempFile(folder, "node", ".out");
-    Path err = Files.createTempFile(folder, "node", ".err");
-    var command =
-        new ProcessBuilder(Stream.concat(Stream.of("node"), Stream.of(arguments)).toList());
-    command.environment().keySet().retainAll(Set.of("PATH"));
-    command.environment().putAll(fleet.owner().environment());
-    command.environment().putAll(Map.of("FLEETBRIDGE_TOKEN", token, "HOME", folder.toString()));
-    Process process =
-        command
-            .directory(SCRIPTS.toFile())
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile())
-            .start();
-    try {
-      return new Machine.Running(process, out, err).awaitExit();
-    } finally {
-      process.destroyForcibly();
-    }
+    var variables = new HashMap<>(fleet.owner().environment());
+    variables.put("FLEETBRIDGE_TOKEN", token);
+    return Node.run(folder, variables, arguments);
   }
 }
