@@ -47,9 +47,15 @@ record Relay(HttpClient http, Map<String, URI> channels, String token) {
       return failure(
           errand, 404, "This tunnel serves no channel " + Names.quote(errand.channel()) + ".");
     }
+    HttpRequest request;
+    try {
+      request = requestFor(errand);
+    } catch (IllegalArgumentException malformed) {
+      return failure(errand, 400, "A header of the request is malformed, so nothing ran.");
+    }
     try {
       HttpResponse<InputStream> reply =
-          http.send(requestFor(errand), HttpResponse.BodyHandlers.ofInputStream());
+          http.send(request, HttpResponse.BodyHandlers.ofInputStream());
       try (InputStream body = reply.body()) {
         return responseOf(errand, reply, messageIn(reply, body, listener));
       }
@@ -145,7 +151,7 @@ record Relay(HttpClient http, Map<String, URI> channels, String token) {
     return response;
   }
 
-  static ObjectNode failure(Errand errand, int status, String why) {
+  private static ObjectNode failure(Errand errand, int status, String why) {
     return answer(
         errand, status, new RpcError(status, INTERNAL_ERROR, why).toResponse(null).json());
   }

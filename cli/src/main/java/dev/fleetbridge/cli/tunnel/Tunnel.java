@@ -84,8 +84,7 @@ final class Tunnel {
       serve(errand);
     } catch (InterruptedException late) {
       relay.cancel(errand);
-    } catch (IllegalArgumentException malformed) {
-      LOG.warn("Skipped the command {}, which has a malformed header.", shown(errand.requestId()));
+
     } finally {
       done.complete(null);
       places.release();

@@ -1,6 +1,9 @@
 package dev.fleetbridge.cli.tunnel;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
@@ -19,6 +22,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -38,11 +42,15 @@ final class TunnelService {
   private static final Set<Integer> WORTH_RETRYING = Set.of(408, 429, 502, 503, 504);
   private static final int MAX_NOTIFY_ATTEMPTS = 3;
 
+  /** Lenient, so that one odd message is the gateway's to refuse and does not cost its batch. */
+  private static final JsonMapper POLLS =
+      JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
+
   private final HttpClient http;
   private final String url;
   private final String key;
   private final String channels;
-  private final String instance = java.util.UUID.randomUUID().toString();
+  private final String instance = UUID.randomUUID().toString();
 
   private record Stamped(long receivedNanos, ByteBuffer body) {}
 
@@ -81,13 +89,15 @@ final class TunnelService {
 
   private static List<Errand> errandsIn(Stamped reply) throws IOException {
     try {
-      return Json.parse(reply.body().array())
+      return POLLS
+          .readTree(reply.body().array())
           .path("commands")
           .valueStream()
           .map(command -> Errand.of(command, reply.receivedNanos()))
           .toList();
-    } catch (Refusal malformed) {
-      throw new IOException(malformed.problem().message(), malformed);
+    } catch (JsonProcessingException malformed) {
+      // Its own message would quote the commands into the log.
+      throw new IOException("its reply is not JSON", malformed);
     }
   }
 

@@ -12,7 +12,11 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The most that the config lets any grant hold. It is applied to every request. */
-public record Caps(Set<Scope> scopes, Selector devices, Set<Toolset> toolsets) {
+public record Caps(
+    Set<Scope> scopes, Set<String> deviceTerms, Selector devices, Set<Toolset> toolsets) {
+  public Caps(Set<Scope> scopes, Set<String> deviceTerms, Set<Toolset> toolsets) {
+    this(scopes, deviceTerms, Selector.of(deviceTerms), toolsets);
+  }
 
   public Grant narrow(Grant grant, Fleet fleet) {
     Set<Toolset> keptToolsets = those(toolsets, grant::includes);
@@ -32,10 +36,18 @@ public record Caps(Set<Scope> scopes, Selector devices, Set<Toolset> toolsets) {
   }
 
   private Set<String> inBoth(Selector granted, Fleet fleet) {
-    return devicesOf(fleet).stream()
-        .filter(device -> holds(granted, device))
-        .map(Device::name)
-        .collect(Collectors.toSet());
+    return switch (granted) {
+      case Selector.Everything _ -> deviceTerms;
+      case Selector.Named(var names) ->
+          those(
+              names,
+              name -> fleet.device(name).filter(device -> holds(devices, device)).isPresent());
+      case Selector.Labelled _ ->
+          devicesOf(fleet).stream()
+              .filter(device -> holds(granted, device))
+              .map(Device::name)
+              .collect(Collectors.toSet());
+    };
   }
 
   private static boolean holds(Selector selector, Device device) {

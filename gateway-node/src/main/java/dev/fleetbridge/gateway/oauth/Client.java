@@ -53,7 +53,7 @@ public record Client(
   public static String notAllowed(String redirect) {
     return "Codes may not be sent to "
         + Names.quote(redirect)
-        + ". It must be HTTPS, or HTTP on loopback, and its host must be in oauth.allowed_redirect_hosts in gateway.yaml.";
+        + ". It must be HTTPS, or HTTP on loopback, and its host must be in oauth.allowed_redirect_hosts in gateway.yaml. Any other scheme must be in oauth.allowed_redirect_schemes.";
   }
 
   /** PostgreSQL cannot store a NUL, and a name has no need of any control character. */

@@ -59,7 +59,7 @@ public record OAuthConfig(
   public Caps caps() {
     return new Caps(
         Objects.requireNonNullElseGet(allowScopes, () -> EnumSet.allOf(Scope.class)),
-        Selector.of(allowDevices),
+        allowDevices,
         Objects.requireNonNullElseGet(allowToolsets, () -> EnumSet.allOf(Toolset.class)));
   }
 

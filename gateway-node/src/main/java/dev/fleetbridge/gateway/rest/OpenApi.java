@@ -3,6 +3,7 @@ package dev.fleetbridge.gateway.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.gateway.http.WebResponses;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
@@ -15,11 +16,15 @@ import dev.fleetbridge.runtime.Version;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** The OpenAPI 3.1 description of the endpoint, made from the tools' own declarations. */
 public final class OpenApi {
   private static final String SCHEMAS = "#/components/schemas/";
+
+  /** Made once, since anyone may ask for it. */
+  static final HttpResponse RESPONSE = WebResponses.json(document());
 
   private OpenApi() {}
 
@@ -33,7 +38,7 @@ public final class OpenApi {
   /** A picture in a result. */
   public record Image(String mimeType, @Doc("Base64.") String data) {}
 
-  static ObjectNode document() {
+  private static ObjectNode document() {
     ObjectNode document = Json.object().put("openapi", "3.1.0");
     document.putObject("info").put("title", "Fleetbridge").put("version", Version.CURRENT);
     document.putObject("paths").putObject(RestSite.TOOL_PATH).set("post", operation());

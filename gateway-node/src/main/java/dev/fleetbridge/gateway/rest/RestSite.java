@@ -40,8 +40,8 @@ public final class RestSite implements Site {
   @Override
   public HttpResponse serve(WebRequest request) {
     return switch (request.method() + " " + request.target()) {
-      case "POST " + TOOL_PATH -> call(authenticate(request), ToolRequest.of(request.json()));
-      case "GET " + OPENAPI_PATH -> WebResponses.json(OpenApi.document());
+      case "POST " + TOOL_PATH -> admit(request);
+      case "GET " + OPENAPI_PATH -> OpenApi.RESPONSE;
       default ->
           throw new Refusal(
               ErrorCode.NOT_FOUND,
@@ -50,30 +50,22 @@ public final class RestSite implements Site {
     };
   }
 
-  private Token authenticate(WebRequest request) {
+  private HttpResponse admit(WebRequest request) {
     try {
       Signature signature = Signature.of(request, clock.instant());
-      Token token =
-          keys.signerOf(signature, routes.directory().current())
-              .orElseThrow(
-                  () ->
-                      Signature.refuse(
-                          "The signature is wrong, or its key was revoked.",
-                          "Sign the exact bytes that you send. The owner makes a key with `fleetbridge token create NAME --route rest`."));
-      if (!nonces.spend(token.id(), signature)) {
+      Token token = keys.signerOf(signature, routes.directory().current());
+      ToolRequest call = ToolRequest.of(request.json());
+      if (!nonces.spend(token.id(), signature, call.mayChange())) {
         throw Signature.refuse(
             "This nonce was used already, so nothing ran this time.",
             "Give every request a new nonce.");
       }
-      return token;
+      return call(token, call);
     } catch (Refusal refused) {
-      routes
-          .audit()
-          .noteStranger(
-              AuditRecord.event(
-                  "auth_refused",
-                  null,
-                  "from " + request.peer() + ": " + refused.problem().message()));
+      if (refused.problem().code() == ErrorCode.UNAUTHORIZED) {
+        String detail = "from " + request.peer() + ": " + refused.problem().message();
+        routes.audit().noteStranger(AuditRecord.event("auth_refused", null, detail));
+      }
       throw refused;
     }
   }

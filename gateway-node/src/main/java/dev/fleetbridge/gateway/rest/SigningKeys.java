@@ -5,7 +5,6 @@ import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.policy.Grant;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +27,16 @@ public final class SigningKeys {
   }
 
   /** The scheme has no header that names a key, so each is tried. */
-  Optional<Token> signerOf(Signature signature, Fleet fleet) {
+  Token signerOf(Signature signature, Fleet fleet) {
     return keysOf(fleet).entrySet().stream()
         .filter(key -> signature.isBy(key.getValue()))
         .map(Map.Entry::getKey)
-        .findFirst();
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Signature.refuse(
+                    "The signature is wrong, or its key was revoked.",
+                    "Sign the exact bytes that you send. The owner makes a key with `fleetbridge token create NAME --route rest`."));
   }
 
   private Map<Token, String> keysOf(Fleet fleet) {

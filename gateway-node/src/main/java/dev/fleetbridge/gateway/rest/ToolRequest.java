@@ -7,6 +7,7 @@ import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a call. */
@@ -20,6 +21,11 @@ public record ToolRequest(
   public enum Format {
     JSON,
     TEXT
+  }
+
+  /** The gateway cannot vouch for a tool that is not its own. */
+  boolean mayChange() {
+    return ToolCatalog.find(tool).map(spec -> spec.effect().changes()).orElse(true);
   }
 
   static ToolRequest of(JsonNode body) {

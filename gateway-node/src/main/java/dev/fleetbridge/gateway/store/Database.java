@@ -9,6 +9,11 @@ interface Database extends AutoCloseable {
   /** Runs the work on a connection that nothing else uses meanwhile. */
   <T> T with(Function<Handle, T> work);
 
+  /** As {@link #with}, but a commit may return before it is on the disk. */
+  default <T> T withoutFlush(Function<Handle, T> work) {
+    return with(work);
+  }
+
   /** Connections for migrations, which may take as long as they need. */
   DataSource forMigrations();
 

@@ -50,6 +50,20 @@ final class SqliteDatabase implements Database {
     }
   }
 
+  /** With a write-ahead log, this setting risks only the last commits, and never the file. */
+  @Override
+  public <T> T withoutFlush(Function<Handle, T> work) {
+    return with(
+        database -> {
+          database.execute("PRAGMA synchronous = NORMAL");
+          try {
+            return work.apply(database);
+          } finally {
+            database.execute("PRAGMA synchronous = FULL");
+          }
+        });
+  }
+
   @Override
   public DataSource forMigrations() {
     return source;

@@ -118,6 +118,15 @@ public final class Store implements AutoCloseable {
     }
   }
 
+  /** As {@link #read}, for writes that must outlast this process but that a power cut may undo. */
+  public <T> T jot(Function<Handle, T> work) {
+    try {
+      return database.withoutFlush(work);
+    } catch (JdbiException e) {
+      throw unavailable(e, database.remedy());
+    }
+  }
+
   /** Transactions run one after another across all gateways, since each locks the same row. */
   public <T> T transact(Function<Handle, T> work) {
     return transact(0, work);

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hc.core5.ssl.SSLContexts;
 
 /** Reads the clients whose id is the URL of their metadata, and keeps them as their server says. */
 public final class ClientDocuments {
@@ -32,10 +33,7 @@ public final class ClientDocuments {
 
   public static ClientDocuments onTheInternet(RedirectRule redirects, InstantSource clock) {
     return new ClientDocuments(
-        new GuardedFetch(
-            PublicAddresses::isPublic,
-            org.apache.hc.core5.ssl.SSLContexts.createSystemDefault(),
-            FETCH_LIMIT),
+        new GuardedFetch(PublicAddresses::isPublic, SSLContexts.createSystemDefault(), FETCH_LIMIT),
         redirects,
         clock);
   }

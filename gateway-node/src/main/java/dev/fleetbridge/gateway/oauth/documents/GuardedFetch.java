@@ -19,6 +19,7 @@ import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
@@ -78,7 +79,7 @@ record GuardedFetch(Predicate<InetAddress> allowed, SSLContext tls, Duration lim
                     ManagedHttpClientConnectionFactory.builder().http1Config(bounded).build())
                 .build())
         // No proxy, which would resolve the name by itself.
-        .setRoutePlanner(new org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner(null))
+        .setRoutePlanner(new DefaultRoutePlanner(null))
         .setUserAgent("fleetbridge")
         .disableRedirectHandling()
         .disableAutomaticRetries()

@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.oauth.documents;
 
 import java.math.BigInteger;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ final class PublicAddresses {
   private PublicAddresses() {}
 
   static boolean isPublic(InetAddress address) {
-    return (address instanceof java.net.Inet4Address || GLOBAL_IPV6.holds(address))
+    return (address instanceof Inet4Address || GLOBAL_IPV6.holds(address))
         && SPECIAL.stream().noneMatch(block -> block.holds(address));
   }
 

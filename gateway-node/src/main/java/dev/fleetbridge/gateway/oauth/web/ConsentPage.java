@@ -18,16 +18,25 @@ import dev.fleetbridge.protocol.tools.ToolSpec;
 import dev.fleetbridge.protocol.tools.Toolset;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** The page on which the owner decides. The choices come from the declarations and the caps. */
 record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
   private static final int MAX_DEVICES_LISTED = 200;
-  private static final int TOOLS_NAMED = 3;
+  private static final int TOOLS_NAMED = 2;
+  private static final Map<String, String> MEANINGS =
+      Map.of(
+          "computer:read", "Read and search files",
+          "computer:write", "Change and delete files",
+          "computer:execute", "Run commands",
+          "computer:process", "End any process",
+          "desktop:observe", "See window titles",
+          "media:discover", "Count cameras and sound devices",
+          "browser:read", "Read pages in a browser",
+          "browser:act", "Click and type in a browser");
 
   static HttpResponse refusal(String why) {
     return OwnerPages.page(
@@ -38,24 +47,25 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
 
   HttpResponse showing(Ticks ticks, @Nullable Problem problem) {
     return OwnerPages.pageThatLeaves(
-        "Connect a client",
+        "Let " + petition.client().name() + " use your computers?",
         """
-        <p><strong>%s</strong> asks to use your computers. %s</p>
+        <link rel="stylesheet" href="/dashboard/assets/consent.css">
+        <p class="muted">%s</p>
         %s%s
         <form method="post">
-        <fieldset><legend>Permissions</legend>%s</fieldset>
-        <fieldset><legend>Devices</legend>%s<div class="scroll"><fieldset>%s</fieldset></div></fieldset>
-        <label class="field"><span>Other devices</span>
-        <input name="selector" value="%s" placeholder="Names, or labels such as env=test" autocomplete="off"></label>
-        <details><summary>Toolsets: %s</summary><fieldset aria-label="Toolsets">%s</fieldset></details>
+        <fieldset><legend>What it may do</legend><div class="rows">%s</div></fieldset>
+        <fieldset><legend>On which devices</legend><div class="rows scroll">%s%s</div>
+        <input name="selector" value="%s" aria-label="Other devices" placeholder="Or type names, or labels such as env=test" autocomplete="off">
+        </fieldset>
+        <fieldset><legend>With which toolsets</legend><div class="chips">%s</div></fieldset>
+        <small>Each device's own policy still applies. You can revoke this at any time.</small>
         <div class="actions">
-        <button name="decision" value="deny">Deny</button>
         <button name="decision" value="allow" class="primary">Allow</button>
+        <button name="decision" value="deny">Deny</button>
         </div>
         </form>
         """
             .formatted(
-                escape(petition.client().name()),
                 provenance(),
                 destination(),
                 problem == null
@@ -73,16 +83,18 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
                     .map(device -> device(device, ticks))
                     .collect(joining()),
                 escape(ticks.typed()),
-                toolsets().map(Names::of).filter(ticks.toolsets()::contains).collect(joining(", ")),
-                toolsets().map(toolset -> toolset(toolset, ticks)).collect(joining())));
+                caps.toolsets().stream()
+                    .sorted()
+                    .map(toolset -> toolset(toolset, ticks))
+                    .collect(joining())));
   }
 
   private String provenance() {
     Client client = petition.client();
     return switch (client.kind()) {
-      case REGISTERED -> "It chose that name itself.";
-      case DOCUMENT -> "It is described at <code>" + escape(client.id()) + "</code>.";
-      case MANUAL -> "You added it.";
+      case REGISTERED -> "The client chose that name itself, so go by the address below.";
+      case DOCUMENT -> "The client is described at <code>" + escape(client.id()) + "</code>.";
+      case MANUAL -> "You added this client.";
     };
   }
 
@@ -97,14 +109,15 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
   }
 
   private String scope(Scope scope, Ticks ticks) {
+    String id = Names.of(scope);
     String badge =
         petition.asked().contains(scope) ? " <span class=\"badge info\">asked for</span>" : "";
     return choice(
         "scope",
-        Names.of(scope),
+        id,
         ticks.scopes(),
-        Names.of(scope) + badge,
-        examples(tool -> tool.scope() == scope));
+        MEANINGS.getOrDefault(id, id) + badge,
+        id + " · " + examples(scope));
   }
 
   private String everyDevice() {
@@ -118,18 +131,17 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
     return choice("device", device.name(), ticks.devices(), escape(device.name()), labels);
   }
 
-  private Stream<Toolset> toolsets() {
-    return caps.toolsets().stream().sorted();
-  }
-
   private static String toolset(Toolset toolset, Ticks ticks) {
     String name = Names.of(toolset);
-    return choice(
-        "toolset", name, ticks.toolsets(), name, examples(tool -> tool.toolset() == toolset));
+    return choice("toolset", name, ticks.toolsets(), name, "");
   }
 
-  private static String examples(Predicate<ToolSpec> wanted) {
-    List<String> names = ToolCatalog.all().stream().filter(wanted).map(ToolSpec::name).toList();
+  private static String examples(Scope scope) {
+    List<String> names =
+        ToolCatalog.all().stream()
+            .filter(tool -> tool.scope() == scope)
+            .map(ToolSpec::name)
+            .toList();
     return names.stream().limit(TOOLS_NAMED).collect(joining(", "))
         + (names.size() > TOOLS_NAMED ? " and " + (names.size() - TOOLS_NAMED) + " more" : "");
   }

@@ -37,7 +37,7 @@ record Petition(AuthorizationServer server, Client client, String redirect, Quer
           "invalid_request",
           "The client has not registered the redirect_uri "
               + Names.quote(redirect)
-              + ", or its host is not in oauth.allowed_redirect_hosts.");
+              + ", or oauth.allowed_redirect_hosts or allowed_redirect_schemes lacks it.");
     }
     if (client.kind() != Client.Kind.MANUAL && !server.config().redirects().allows(redirect)) {
       throw OAuthFault.of("invalid_request", Client.notAllowed(redirect));

@@ -25,6 +25,7 @@ import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import java.net.URI;
 import java.time.Duration;
+import org.apache.pekko.http.javadsl.model.HttpCharsets;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 
 /** /token and /revoke. */
@@ -116,7 +117,7 @@ record TokenEndpoint(AuthorizationServer server) {
       request.setAuthorization(web.header("Authorization"));
     }
     // Read by Pekko first, which refuses a broken escape where Nimbus would throw.
-    request.setBody(web.form().render(org.apache.pekko.http.javadsl.model.HttpCharsets.UTF_8));
+    request.setBody(web.form().render(HttpCharsets.UTF_8));
     return request;
   }
 }
