@@ -184,6 +184,21 @@ public final class Job {
             });
   }
 
+  /** One step of this job, with an answer of its own. It is cancelled when this one is. */
+  public Job step() {
+    var step = new Job(call, effect, profile, this::progress);
+    onCancel(step::cancel);
+    return step;
+  }
+
+  /** Waits for the answer of a {@link #step}, and throws its failure. */
+  public ToolResult await() {
+    return switch (outcome.join()) {
+      case Outcome.Done(ToolResult result) -> result;
+      case Outcome.Failed failed -> throw new Refusal(failed.problem());
+    };
+  }
+
   /** Passes its progress on to the latest call that waits for it. */
   void followedBy(Job waiting) {
     follower = waiting;

@@ -14,6 +14,11 @@ public final class KnownEntry {
   private final @Nullable KnownFolder folder;
   private volatile long @Nullable [] summary;
 
+  private volatile @Nullable Memo memo;
+
+  /** What a tool has learnt of a file's content. It is dropped at any notice about the file. */
+  public interface Memo {}
+
   KnownEntry(String name, Kind kind, @Nullable KnownFolder folder) {
     this.name = name;
     this.kind = kind;
@@ -40,6 +45,15 @@ public final class KnownEntry {
   /** What the index has noted about the file. A notice of a write clears it. */
   public long @Nullable [] summary() {
     return summary;
+  }
+
+  public @Nullable Memo memo() {
+    return memo;
+  }
+
+  /** Set it before reading the file, so that no write falls between the two. */
+  public void setMemo(@Nullable Memo memo) {
+    this.memo = memo;
   }
 
   public void setSummary(long @Nullable [] summary) {

@@ -47,6 +47,7 @@ final class Watches {
       // A bind mount can show one folder at two paths, and only the first gets its notices.
       if (watch >= 0 && folders.putIfAbsent(watch, folder) == null) {
         folder.watch = watch;
+        folder.listing.visible.forEach(entry -> entry.setMemo(null));
       }
     }
     return folder.watch != KnownFolder.UNWATCHED;
@@ -173,6 +174,8 @@ final class Watches {
         KnownEntry entry = folder.listing.find(name);
         if (entry != null && entry.folder() != null) {
           forget(entry.folder());
+        } else if (entry != null) {
+          entry.setMemo(null);
         }
       }
     }
@@ -183,6 +186,7 @@ final class Watches {
       KnownEntry entry = folder == null ? null : folder.listing.find(name);
       if (entry != null) {
         entry.setSummary(null);
+        entry.setMemo(null);
       }
     }
 

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a call into a {@link Launch}, or refuses it. It starts nothing. */
 final class Launches {
@@ -58,13 +59,31 @@ final class Launches {
 
   Launch of(RunCommand call, Profile profile) {
     Program.Streams streams = call.pty() ? Program.Streams.TERMINAL : Program.Streams.BATCH;
-    return of(call, streams, policy.timeoutFor(call.timeoutSeconds()), profile);
+    return of(call, null, streams, policy.timeoutFor(call.timeoutSeconds()), profile);
+  }
+
+  /** Words that no shell reads, whose POSIX spelling is the call's command. */
+  Launch of(RunCommand call, List<String> words, Map<String, String> variables, Profile profile) {
+    Launch plain =
+        of(call, words, Program.Streams.BATCH, policy.timeoutFor(call.timeoutSeconds()), profile);
+    return new Launch(
+        plain.command(),
+        plain.program().with(variables),
+        plain.grants(),
+        plain.timeoutSeconds(),
+        plain.risks(),
+        plain.readsCommands());
+  }
+
+  Map<String, String> environment() {
+    return environment;
   }
 
   Launch of(StartProcess call, Profile profile) {
     boolean terminal = requireNonNullElse(call.pty(), Shell.opensPrompt(call.command()));
     return of(
         call,
+        null,
         terminal ? Program.Streams.TERMINAL : Program.Streams.PIPES,
         policy.lifetimeFor(call.timeoutSeconds()),
         profile);
@@ -81,13 +100,18 @@ final class Launches {
         .toList();
   }
 
-  private Launch of(Launching call, Program.Streams streams, int timeoutSeconds, Profile profile) {
+  private Launch of(
+      Launching call,
+      @Nullable List<String> words,
+      Program.Streams streams,
+      int timeoutSeconds,
+      Profile profile) {
     String command = checked(call.command());
     Path cwd;
     try (Folder folder = roots.openFolder(requireNonNullElse(call.cwd(), "."))) {
       cwd = folder.path();
     }
-    List<Risk> risks = risksOf(call, cwd);
+    List<Risk> risks = risksOf(call, cwd, words == null ? shell.dialect() : Shell.Dialect.POSIX);
     var grants =
         new Grants(
             call.network() || policy.network() == CommandPolicy.Network.ALLOW,
@@ -96,7 +120,8 @@ final class Launches {
             call instanceof StartProcess,
             roots.reachable());
     Program program =
-        new Program(argv(command, cwd), cwd, environment, streams)
+        new Program(
+                words == null ? argv(command, cwd) : argv(words, cwd), cwd, environment, streams)
             .with(NO_PAGERS)
             .with(streams == Program.Streams.TERMINAL ? TERMINAL : Map.of("TERM", "dumb"));
     String first = command.strip().split("\\s", 2)[0];
@@ -104,12 +129,10 @@ final class Launches {
         command, program, grants, timeoutSeconds, risks, Shell.named(first).map(Shell::dialect));
   }
 
-  private List<Risk> risksOf(Launching call, Path cwd) {
+  private List<Risk> risksOf(Launching call, Path cwd, Shell.Dialect dialect) {
     var risks = new LinkedHashSet<Risk>();
     new CommandRisks(policy.sandbox(), spelled -> isProtected(cwd, spelled))
-        .of(call.command(), shell.dialect()).stream()
-            .flatMap(this::underNetworkPolicy)
-            .forEach(risks::add);
+        .of(call.command(), dialect).stream().flatMap(this::underNetworkPolicy).forEach(risks::add);
     if (call.network()) {
       risks.addAll(policy.risksOfNetwork());
     }
@@ -126,11 +149,26 @@ final class Launches {
     return risk.kind() == Risk.Kind.NETWORK ? policy.risksOfNetwork().stream() : Stream.of(risk);
   }
 
+  private List<String> argv(List<String> words, Path cwd) {
+    String name = words.getFirst();
+    Path program =
+        policy.mode() == CommandPolicy.Mode.ALLOWLIST
+            ? allowed(name, cwd)
+            : path.find(name, cwd)
+                .orElseThrow(
+                    () ->
+                        new Refusal(
+                            ErrorCode.NOT_FOUND,
+                            Names.quote(name) + " is not on this device's PATH.",
+                            "Its owner can install it, and restart Fleetbridge."));
+    var argv = new ArrayList<>(words);
+    argv.set(0, program.toString());
+    return argv;
+  }
+
   private List<String> argv(String command, Path cwd) {
     if (policy.mode() == CommandPolicy.Mode.ALLOWLIST) {
-      var words = new ArrayList<>(Argv.parse(command, SearchPath.IS_WINDOWS));
-      words.set(0, allowed(words.getFirst(), cwd).toString());
-      return words;
+      return argv(Argv.parse(command, SearchPath.IS_WINDOWS), cwd);
     }
     Path program =
         path.find(shell.program(), cwd)

@@ -82,6 +82,11 @@ public final class ProcessWorkers implements Capability<CommandTool> {
     var _ = guardian.getSystem().getWhenTerminated().thenRun(threads::shutdown);
   }
 
+  /** What other toolsets run their commands with. Ask for each call, as the policy may change. */
+  public CommandRunner runner() {
+    return new CommandRunner(policy.commands(), launches, sandbox, sessions::tell);
+  }
+
   @Override
   public Class<CommandTool> tools() {
     return CommandTool.class;

@@ -5,9 +5,13 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A command line as allowlist mode reads it: one program and its arguments, with no shell. */
 public final class Argv {
+  private static final Pattern PLAIN = Pattern.compile("[\\w./:=+-]+");
+
   private Argv() {}
 
   /** The words of the line. Quotes group them, and nothing is expanded. */
@@ -28,6 +32,23 @@ public final class Argv {
       throw invalid("The command names no program.");
     }
     return words;
+  }
+
+  /** A line in which a POSIX shell, and {@link #parse}, find exactly these words. */
+  public static String line(List<String> words) {
+    return words.stream().map(Argv::quoted).collect(Collectors.joining(" "));
+  }
+
+  /** Whether PowerShell and cmd also read the word as {@link #line} spells it. */
+  public static boolean isPortable(String word) {
+    return word.chars().noneMatch(letter -> letter < ' ' || "\"$`\\%!“”„".indexOf(letter) >= 0);
+  }
+
+  private static String quoted(String word) {
+    if (PLAIN.matcher(word).matches()) {
+      return word;
+    }
+    return isPortable(word) ? '"' + word + '"' : "'" + word.replace("'", "'\\''") + "'";
   }
 
   private static Refusal invalid(String message) {

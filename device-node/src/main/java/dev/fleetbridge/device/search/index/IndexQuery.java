@@ -93,7 +93,7 @@ public final class IndexQuery {
   }
 
   /** The answer, if the file has not changed. */
-  private Answer guess(long @Nullable [] summary) {
+  public Answer guess(long @Nullable [] summary) {
     if (summary == null) {
       onGap.run();
       return Answer.MUST_READ;
