@@ -8,10 +8,17 @@ import dev.fleetbridge.cli.client.StdioCommand;
 import dev.fleetbridge.cli.cluster.BackupCommand;
 import dev.fleetbridge.cli.cluster.ClusterCommand;
 import dev.fleetbridge.cli.cluster.RestoreCommand;
+import dev.fleetbridge.cli.config.ConfigCommand;
+import dev.fleetbridge.cli.config.SetupCommand;
+import dev.fleetbridge.cli.connect.ConnectCommand;
 import dev.fleetbridge.cli.gate.GateCommand;
 import dev.fleetbridge.cli.nodes.DeviceCommand;
 import dev.fleetbridge.cli.nodes.JoinCommand;
 import dev.fleetbridge.cli.nodes.UpCommand;
+import dev.fleetbridge.cli.operation.LogsCommand;
+import dev.fleetbridge.cli.operation.RestartCommand;
+import dev.fleetbridge.cli.operation.StartCommand;
+import dev.fleetbridge.cli.operation.StopCommand;
 import dev.fleetbridge.cli.owner.ApprovalsCommand;
 import dev.fleetbridge.cli.owner.ApproveCommand;
 import dev.fleetbridge.cli.owner.AuditCommand;
@@ -25,11 +32,13 @@ import dev.fleetbridge.cli.owner.OAuthCommand;
 import dev.fleetbridge.cli.owner.RevokeCommand;
 import dev.fleetbridge.cli.owner.StatusCommand;
 import dev.fleetbridge.cli.owner.TokenCommand;
+import dev.fleetbridge.cli.service.ServiceCommand;
 import dev.fleetbridge.cli.trash.TrashCommand;
 import dev.fleetbridge.cli.tunnel.TunnelCommand;
 import dev.fleetbridge.runtime.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -49,10 +58,15 @@ final class Commands {
   private Commands() {}
 
   static int run(String[] arguments) {
+    return parser(arguments.length == 0 ? null : arguments[0]).execute(arguments);
+  }
+
+  /** The parser of the named command, or of all if there is no such command. */
+  static CommandLine parser(@Nullable String name) {
     var program = new CommandLine(new Commands());
     Map<String, Class<?>> commands = commands();
     // Describing a command takes time, so only the one that was named is loaded.
-    Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
+    Class<?> named = commands.get(name);
     for (var command : commands.entrySet()) {
       if (named == null || named.equals(command.getValue())) {
         program.addSubcommand(command.getKey(), command.getValue());
@@ -62,13 +76,20 @@ final class Commands {
         .setExpandAtFiles(false)
         .setUsageHelpWidth(USAGE_WIDTH)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExecutionExceptionHandler((failure, _, _) -> Main.report(failure, false))
-        .execute(arguments);
+        .setExecutionExceptionHandler((failure, _, _) -> Main.report(failure, false));
   }
 
   private static Map<String, Class<?>> commands() {
     var commands = new LinkedHashMap<String, Class<?>>();
+    commands.put("setup", SetupCommand.class);
     commands.put("up", UpCommand.class);
+    commands.put("start", StartCommand.class);
+    commands.put("stop", StopCommand.class);
+    commands.put("restart", RestartCommand.class);
+    commands.put("logs", LogsCommand.class);
+    commands.put("service", ServiceCommand.class);
+    commands.put("config", ConfigCommand.class);
+    commands.put("connect", ConnectCommand.class);
     commands.put("dashboard", DashboardCommand.class);
     commands.put("token", TokenCommand.class);
     commands.put("oauth", OAuthCommand.class);
@@ -93,6 +114,7 @@ final class Commands {
     commands.put("stdio", StdioCommand.class);
     commands.put("tunnel", TunnelCommand.class);
     commands.put("cache", CacheCommand.class);
+    commands.put("completion", CompletionCommand.class);
     commands.put("trash", TrashCommand.class);
     commands.put("gate", GateCommand.class);
     return commands;

@@ -74,6 +74,11 @@ public final class GatewayClient {
     return asOwner(request.getClass().getSimpleName(), arguments, json);
   }
 
+  /** What {@code status --json} prints. */
+  public static JsonNode status() throws IOException, GeneralSecurityException {
+    return Json.parse(asOwner(new OwnerRequest.ShowStatus(), true).data().getBytes(UTF_8));
+  }
+
   public static ControlAnswer call(String tool, Map<String, String> arguments, boolean json)
       throws IOException {
     ControlAddress gateway = running();

@@ -4,10 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.PrintStream;
+import java.util.function.Consumer;
 
 /** Where commands print. */
 public final class Terminal {
+  private static volatile Consumer<byte[]> log = _ -> {};
+
   private Terminal() {}
+
+  public static void copyGuidanceTo(Consumer<byte[]> copy) {
+    log = copy;
+  }
 
   /** Prints an answer, and returns the exit code that goes with it. */
   public static int show(ControlAnswer answer) {
@@ -21,15 +28,26 @@ public final class Terminal {
   }
 
   public static void data(String text) {
-    print(System.out, text);
+    print(System.out, line(text));
   }
 
   public static void guide(String text) {
-    print(System.err, text);
+    log.accept(line(text));
+    print(System.err, line(text));
   }
 
-  private static void print(PrintStream stream, String text) {
-    stream.writeBytes((text.endsWith("\n") ? text : text.concat("\n")).getBytes(UTF_8));
+  /** The secret follows the text, and is left out of the log. */
+  public static void guide(String text, String secret) {
+    log.accept(line(text));
+    print(System.err, line(text + "\n" + secret));
+  }
+
+  private static byte[] line(String text) {
+    return (text.endsWith("\n") ? text : text.concat("\n")).getBytes(UTF_8);
+  }
+
+  private static void print(PrintStream stream, byte[] line) {
+    stream.writeBytes(line);
     stream.flush();
   }
 }

@@ -7,6 +7,7 @@ import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.policy.search.SearchPolicy;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** device.yaml: what a device allows. A gateway can narrow it and never widen it. */
@@ -23,6 +24,9 @@ public record DevicePolicy(
     @Default("{}") BrowserPolicy browser,
     @Default("{}") GatewayRoute gateway,
     @Default("{}") AuditPolicy audit) {
+
+  /** The sections that a running device does not follow. */
+  public static final Set<String> READ_AT_START = Set.of("gateway", "audit");
 
   /** The {@code gateway} section. */
   public record GatewayRoute(

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.nodes.Foreground;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -23,8 +24,7 @@ final class Rehearsal implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(3);
   private static final Duration POLL = Duration.ofMillis(25);
 
-  private final Path distribution =
-      Path.of(System.getProperty("fleetbridge.distribution")).normalize();
+  private final Path distribution = Installation.distribution();
   private final Path folder = Files.createTempDirectory("fleetbridge-cache");
   private final List<Process> started = new CopyOnWriteArrayList<>();
 

@@ -1,5 +1,6 @@
 package dev.fleetbridge.cli.nodes;
 
+import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.gateway.Gateway;
 import dev.fleetbridge.gateway.signin.SignInLinks;
 import java.io.Console;
@@ -20,7 +21,7 @@ final class DashboardHint {
     return watched && roots.stream().noneMatch(DashboardHint::holdsTheLog)
         ? "Open the dashboard. This link works once, for %s minutes:\n  %s"
             .formatted(SignInLinks.LIFETIME.toMinutes(), gateway.signInLink())
-        : "For a link to the dashboard:\n  " + DeviceWiring.program() + " dashboard";
+        : "For a link to the dashboard:\n  " + Installation.program() + " dashboard";
   }
 
   /** As after {@code nohup fleetbridge up}, when any assistant could read the link. */

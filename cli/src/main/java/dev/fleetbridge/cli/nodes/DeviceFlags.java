@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,11 +13,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that set a device's policy. */
 public final class DeviceFlags {
+  public static final Set<String> NAMES = Set.of("--root", "--write", "--commands", "--no-sandbox");
+
   @Option(
       names = "--root",
       paramLabel = "DIR",
@@ -40,6 +45,26 @@ public final class DeviceFlags {
 
   public boolean isEmpty() {
     return roots.isEmpty() && !write && !commands && !noSandbox;
+  }
+
+  /** These flags as arguments that mean the same from any folder. */
+  List<String> words() {
+    return Stream.concat(
+            roots.stream().flatMap(root -> Stream.of("--root", root.toAbsolutePath().toString())),
+            Stream.of(
+                    write ? "--write" : "",
+                    commands ? "--commands" : "",
+                    noSandbox ? "--no-sandbox" : "")
+                .filter(word -> !word.isEmpty()))
+        .toList();
+  }
+
+  /** No flags, if device.yaml says the same: they would only hold back later changes to it. */
+  DeviceFlags beyond(Settings<DevicePolicy> applied) {
+    return applied.isFirstRun()
+            || applied.value().equals(ConfigFiles.load(applied.file(), DevicePolicy.class))
+        ? new DeviceFlags()
+        : this;
   }
 
   /** device.yaml, widened for this run by the flags. */

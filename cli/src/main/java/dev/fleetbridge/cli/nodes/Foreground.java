@@ -9,10 +9,13 @@ import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,13 +60,21 @@ public final class Foreground {
       DeviceFlags flags,
       Home home,
       NodeLock lock)
-      throws GeneralSecurityException, InterruptedException {
+      throws IOException, GeneralSecurityException, InterruptedException {
+    Files.deleteIfExists(home.linkMarker());
+    new NodeLog(home).keep();
+    DeviceFlags lasting = flags.beyond(settings);
     URI proxy = ConnectProxy.parse(settings.value().gateway().proxy());
     DeviceNode device =
         DeviceWiring.start(identity.name(), settings.value(), home)
-            .following(settings.file(), () -> flags.settings(home).value());
+            .following(settings.file(), () -> lasting.settings(home).value());
     closeOnExit(List.of(device, lock));
     Terminal.guide(policyOf(device, identity.name(), settings));
-    throw new Refusal(new Uplink(identity, device, proxy, device.audit(), home).run());
+    try (var _ =
+        RunningNode.publish(
+            home,
+            Stream.concat(NodeKind.DEVICE.command().stream(), lasting.words().stream()).toList())) {
+      throw new Refusal(new Uplink(identity, device, proxy, device.audit(), home).run());
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.nodes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.uplink.ConnectProxy;
@@ -78,7 +79,7 @@ public final class JoinCommand implements Callable<Integer> {
     settings.saveIfFirstRun();
     Terminal.guide(
         "Enrolled as %s. Next time, start it with `%s device run`."
-            .formatted(identity.name(), DeviceWiring.program()));
+            .formatted(identity.name(), Installation.program()));
     if (!settings.isFirstRun() && !flags.isEmpty()) {
       Terminal.guide(
           settings.file()

@@ -1,6 +1,7 @@
 package dev.fleetbridge.cli.nodes;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.gateway.Gateway;
@@ -20,6 +21,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,9 +75,12 @@ public final class UpCommand implements Callable<Integer> {
     if (policy.isPresent()) {
       parts.addFirst(NodeLock.acquire(home, "device"));
     }
+    new NodeLog(home).keep();
+    DeviceFlags lasting = policy.map(flags::beyond).orElse(flags);
     Optional<CompletableFuture<DeviceNode>> local =
         policy.map(
-            settings -> startLocal(config.value().hostedDevice(), settings.value(), home, parts));
+            settings ->
+                startLocal(config.value().hostedDevice(), settings.value(), lasting, home, parts));
     Gateway gateway =
         Gateway.start(
             home,
@@ -99,11 +104,30 @@ public final class UpCommand implements Callable<Integer> {
         local
             .<List<String>>map(device -> device.join().hello().getOffer().getRootsList())
             .orElse(List.of()));
+    parts.addLast(
+        RunningNode.publish(
+            home,
+            Stream.of(
+                    NodeKind.GATEWAY.command(),
+                    config.isFirstRun() ? List.<String>of() : words(),
+                    lasting.words())
+                .flatMap(List::stream)
+                .toList()));
     throw new Refusal(gateway.awaitExpulsion());
   }
 
-  private CompletableFuture<DeviceNode> startLocal(
-      String name, DevicePolicy policy, Home home, List<AutoCloseable> parts) {
+  private List<String> words() {
+    return Stream.of(
+            port == null ? "" : "--port=" + port,
+            devicePort == null ? "" : "--device-port=" + devicePort,
+            deviceHost == null ? "" : "--device-host=" + deviceHost,
+            noLocal ? "--no-local" : "")
+        .filter(word -> !word.isEmpty())
+        .toList();
+  }
+
+  private static CompletableFuture<DeviceNode> startLocal(
+      String name, DevicePolicy policy, DeviceFlags flags, Home home, List<AutoCloseable> parts) {
     return CompletableFuture.supplyAsync(
         () -> {
           DeviceNode device =
@@ -144,10 +168,10 @@ public final class UpCommand implements Callable<Integer> {
       text.add("Connect an MCP client with a token. For Claude Code:")
           .add(
               "  claude mcp add --transport http fleetbridge %s --header \"Authorization: Bearer $(%s token create claude)\""
-                  .formatted(gateway.mcpUrl(), DeviceWiring.program()))
+                  .formatted(gateway.mcpUrl(), Installation.program()))
           .add("Add a machine:")
-          .add("  " + DeviceWiring.program() + " invite NAME");
+          .add("  " + Installation.program() + " invite NAME");
     }
-    Terminal.guide(text.add(DashboardHint.of(gateway, config.isFirstRun(), roots)).toString());
+    Terminal.guide(text.toString(), DashboardHint.of(gateway, config.isFirstRun(), roots));
   }
 }

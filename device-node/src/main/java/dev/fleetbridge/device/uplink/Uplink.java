@@ -51,7 +51,6 @@ public final class Uplink {
 
   /** Dials and serves until a gateway turns this device away for good, and returns why. */
   public Problem run() throws InterruptedException, GeneralSecurityException {
-    markConnected(false);
     int failures = 0;
     // The gateway that was just lost is tried last, since it has most likely gone.
     for (int turn = 0; ; turn++) {

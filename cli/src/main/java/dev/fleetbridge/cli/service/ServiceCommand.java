@@ -1,0 +1,136 @@
+package dev.fleetbridge.cli.service;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.fleetbridge.cli.Installation;
+import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.cli.nodes.RunningNode;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.runtime.config.Home;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Run this machine's gateway or device under systemd, launchd or Task Scheduler.")
+public final class ServiceCommand {
+  private static final Duration LIMIT = Duration.ofMinutes(2);
+
+  enum Kind {
+    SYSTEMD,
+    LAUNCHD,
+    WINDOWS
+  }
+
+  private final Home home = Home.fromEnvironment();
+
+  @Option(
+      names = "--print",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show what would be written and run, and change nothing.")
+  private boolean print;
+
+  @Option(
+      names = "--system",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "For the whole machine, as the user who owns $FLEETBRIDGE_HOME. It needs root.")
+  private boolean system;
+
+  @Option(
+      names = "--manager",
+      paramLabel = "NAME",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "systemd, launchd or windows. Default: this machine's.")
+  private Kind kind =
+      Installation.IS_WINDOWS
+          ? Kind.WINDOWS
+          : System.getProperty("os.name").startsWith("Mac") ? Kind.LAUNCHD : Kind.SYSTEMD;
+
+  public ServiceCommand() {}
+
+  @Command(description = "Install the service, and start it. It runs from the config files alone.")
+  void install() throws IOException, InterruptedException {
+    Supervisor supervisor = supervisor();
+    String definition = supervisor.definition(Service.of(home, system));
+    if (print) {
+      Terminal.data(definition);
+      Terminal.guide(
+          "This would be written to "
+              + supervisor.file()
+              + ", and loaded with:\n"
+              + shown(supervisor.toStart()));
+      return;
+    }
+    if (RunningNode.find(home).filter(node -> !node.service()).isPresent()) {
+      throw new Refusal(
+          ErrorCode.ALREADY_RUNNING,
+          "A node is running from " + home.folder() + ", so the service could not start.",
+          "Run `fleetbridge stop` first.");
+    }
+    boolean isNew = Files.notExists(supervisor.file());
+    Files.createDirectories(supervisor.file().getParent());
+    Files.write(supervisor.file(), supervisor.encode(definition));
+    try {
+      run(supervisor.toStart());
+    } catch (IOException | Refusal failure) {
+      if (isNew) {
+        Files.delete(supervisor.file());
+      }
+      throw failure;
+    }
+    Terminal.guide("Installed " + supervisor.file() + ". " + supervisor.whenItRuns());
+  }
+
+  @Command(description = "Stop the service, and remove it. Config, keys and history stay.")
+  void uninstall() throws IOException, InterruptedException {
+    Supervisor supervisor = supervisor();
+    if (print) {
+      Terminal.data(shown(supervisor.toStop()));
+      Terminal.guide("Then " + supervisor.file() + " would be removed.");
+    } else if (Files.exists(supervisor.file())) {
+      run(supervisor.toStop());
+      Files.delete(supervisor.file());
+      Terminal.guide("Removed " + supervisor.file() + ".");
+    } else {
+      Terminal.guide("No service is installed at " + supervisor.file() + ".");
+    }
+  }
+
+  private Supervisor supervisor() {
+    if (system && kind == Kind.WINDOWS) {
+      throw new Refusal(
+          ErrorCode.INVALID_ARGUMENT,
+          "On Windows the service belongs to a user.",
+          "Leave out --system.");
+    }
+    return switch (kind) {
+      case SYSTEMD -> new Systemd(system);
+      case LAUNCHD -> new Launchd(system);
+      case WINDOWS -> new TaskScheduler(home);
+    };
+  }
+
+  private static void run(List<List<String>> commands) throws IOException, InterruptedException {
+    for (List<String> command : commands) {
+      Process process = new ProcessBuilder(command).inheritIO().start();
+      if (!process.waitFor(LIMIT) || process.exitValue() != 0) {
+        process.destroy();
+        throw new Refusal(
+            ErrorCode.IO_ERROR,
+            "`" + shown(List.of(command)) + "` failed.",
+            "With no service manager, as in a container, use `fleetbridge start`. --system needs root.");
+      }
+    }
+  }
+
+  private static String shown(List<List<String>> commands) {
+    return commands.stream()
+        .map(command -> command.stream().map(Installation::quoted).collect(joining(" ")))
+        .collect(joining("\n"));
+  }
+}
