@@ -126,3 +126,13 @@ audit:
   # keep_files: 10
   ## No record is deleted sooner than this. Calls are refused if that takes ten times keep_files.
   # keep_hours: 24
+
+tools:
+  ## If not empty, only these tools are offered. A * stands for any text, as in "db__*".
+  # allowed: []
+  ## These tools are never offered.
+  # denied: []
+
+## MCP servers to pass on, by name. `fleetbridge upstream add` writes them, and docs/upstreams.md
+## lists their keys.
+# mcpServers: {}

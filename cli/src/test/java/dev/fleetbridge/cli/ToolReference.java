@@ -32,6 +32,9 @@ final class ToolReference {
       text.append("\n## ")
           .append(Names.of(toolset))
           .append(toolset.listedByDefault() ? " (default)\n" : "\n");
+      if (toolset == Toolset.UPSTREAM) {
+        text.append("\nThe tools of each device's [upstream MCP servers](upstreams.md).\n");
+      }
       ToolCatalog.all().stream()
           .filter(tool -> tool.toolset() == toolset)
           .forEach(tool -> describe(tool, text));

@@ -5,8 +5,11 @@ import dev.fleetbridge.policy.commands.CommandPolicy;
 import dev.fleetbridge.policy.commands.ProcessPolicy;
 import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.policy.search.SearchPolicy;
+import dev.fleetbridge.policy.upstream.ServerPolicy;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
+import dev.fleetbridge.protocol.shape.Key;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,16 @@ public record DevicePolicy(
     @Default("{}") Media media,
     @Default("{}") BrowserPolicy browser,
     @Default("{}") GatewayRoute gateway,
-    @Default("{}") AuditPolicy audit) {
+    @Default("{}") AuditPolicy audit,
+    @Default("{}") ToolFilter tools,
+    @Doc(
+            "MCP servers to pass on, by name. `fleetbridge upstream add` writes them, and docs/upstreams.md lists their keys.")
+        @Key
+        @Default("{}")
+        Map<String, ServerPolicy> mcpServers) {
+  public DevicePolicy {
+    ServerPolicy.checkNames(mcpServers);
+  }
 
   /** The sections that a running device does not follow. */
   public static final Set<String> READ_AT_START = Set.of("gateway", "audit");

@@ -12,7 +12,7 @@ public enum Profile {
   STRICT,
   /** Asks before anything risky. */
   BALANCED,
-  /** Never asks. */
+  /** Asks only about the tools that the owner has named for it. */
   FULL;
 
   public Profile stricter(Profile other) {
@@ -24,7 +24,9 @@ public enum Profile {
   }
 
   public boolean asksAbout(Risk.Kind kind) {
-    return this == BALANCED && kind != Risk.Kind.CATASTROPHIC;
+    return kind == Risk.Kind.ALWAYS_APPROVE
+        ? this != STRICT
+        : this == BALANCED && kind != Risk.Kind.CATASTROPHIC;
   }
 
   /** Decides a call with these risks, given the kinds that the owner has approved for it. */

@@ -20,6 +20,9 @@ public record Risk(Kind kind, String reason) {
     DESTRUCTIVE_GIT,
     KILL_PROCESS,
     BROWSER_ORIGIN,
+    UPSTREAM_TOOL,
+    /** The owner has asked to approve it under the full profile too. */
+    ALWAYS_APPROVE,
     /** Refused under every profile, with or without approval. */
     CATASTROPHIC
   }

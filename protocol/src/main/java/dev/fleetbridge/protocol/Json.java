@@ -9,9 +9,11 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -48,6 +50,13 @@ public final class Json {
                   .addSerializer(Path.class, ToStringSerializer.instance))
           .build();
 
+  /** A number that is only passed on must arrive with every digit. */
+  private static final ObjectReader EXACT =
+      MAPPER
+          .readerFor(JsonNode.class)
+          .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+
   private Json() {}
 
   public static ObjectNode object() {
@@ -69,8 +78,8 @@ public final class Json {
   /** Parses JSON, or refuses with the place of the fault but none of the text. */
   public static JsonNode parse(byte[] json) {
     try {
-      return MAPPER.readTree(json);
-    } catch (IOException e) {
+      return EXACT.readTree(json);
+    } catch (IOException | NumberFormatException e) {
       String where =
           e instanceof JsonProcessingException fault && fault.getLocation() != null
               ? " at " + fault.getLocation().offsetDescription()

@@ -15,6 +15,8 @@ public final class Revisions {
   public static final String VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
   public static final String CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
   public static final String LOG_LEVEL_KEY = "io.modelcontextprotocol/logLevel";
+  public static final String CLIENT_INFO_KEY = "io.modelcontextprotocol/clientInfo";
+  public static final String SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId";
   public static final String SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
 
   private Revisions() {}

@@ -16,7 +16,10 @@ public final class RpcError extends RuntimeException {
   public static final int INVALID_REQUEST = -32600;
   public static final int UNKNOWN_METHOD = -32601;
   public static final int INVALID_PARAMS = -32602;
+  public static final int INTERNAL = -32603;
+  public static final int RESOURCE_NOT_FOUND = -32002;
   public static final int HEADER_MISMATCH = -32020;
+  public static final int MISSING_CAPABILITY = -32021;
   public static final int UNSUPPORTED_VERSION = -32022;
 
   /** Our own code, outside the reserved range. The data holds the {@link ErrorCode}. */
@@ -30,7 +33,7 @@ public final class RpcError extends RuntimeException {
     this(status, code, message, null);
   }
 
-  private RpcError(int status, int code, String message, @Nullable ObjectNode data) {
+  public RpcError(int status, int code, String message, @Nullable ObjectNode data) {
     super(message, null, false, false);
     this.status = status;
     this.code = code;

@@ -12,7 +12,7 @@ public record RpcResponse(int status, JsonNode json) {
     return of(200, id, "result", result);
   }
 
-  static RpcResponse of(int status, @Nullable JsonNode id, String kind, ObjectNode value) {
+  public static RpcResponse of(int status, @Nullable JsonNode id, String kind, ObjectNode value) {
     ObjectNode json = Json.object().put("jsonrpc", "2.0");
     json.set("id", id);
     return new RpcResponse(status, json.set(kind, value));

@@ -99,7 +99,7 @@ public final class Shapes {
     Range range = component.getAnnotation(Range.class);
     boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
     return new Shape.Field(
-        Names.snakeCase(component.getName()),
+        nameOf(component),
         shapeOf(component.getGenericType()),
         component,
         role == null ? null : role.value(),
@@ -108,6 +108,14 @@ public final class Shapes {
         fallback == null ? null : fallback.value(),
         range == null ? Long.MIN_VALUE : range.min(),
         range == null ? Long.MAX_VALUE : range.max());
+  }
+
+  private static String nameOf(RecordComponent component) {
+    Key key = component.getAnnotation(Key.class);
+    if (key == null && !component.getDeclaringRecord().isAnnotationPresent(Key.class)) {
+      return Names.snakeCase(component.getName());
+    }
+    return key == null || key.value().isEmpty() ? component.getName() : key.value();
   }
 
   private static Shape shapeOf(Type type) {

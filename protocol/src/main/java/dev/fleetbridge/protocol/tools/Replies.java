@@ -14,6 +14,9 @@ public final class Replies {
   private Replies() {}
 
   public static Reply of(String callId, ToolResult result, boolean structured) {
+    if (result instanceof Verbatim verbatim) {
+      return verbatim.toReply(callId);
+    }
     ByteString body =
         structured
             ? UnsafeByteOperations.unsafeWrap(Json.bytes(result))

@@ -27,7 +27,7 @@ public final class ToolCatalog {
       for (Class<?> member : type.getPermittedSubclasses()) {
         add(toolset, member);
       }
-    } else {
+    } else if (toolset != Toolset.UPSTREAM) {
       ToolSpec tool = ToolSpec.of(toolset, type.asSubclass(ToolCall.class));
       BY_NAME.put(tool.name(), tool);
       BY_TYPE.put(type, tool);

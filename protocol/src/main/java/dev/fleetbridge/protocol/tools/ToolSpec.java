@@ -37,6 +37,9 @@ public record ToolSpec(
 
   /** Validates arguments, or refuses with every fault. */
   public ToolCall bind(JsonNode arguments) {
+    if (toolset == Toolset.UPSTREAM && arguments instanceof ObjectNode unchecked) {
+      return new UpstreamCall(name, unchecked);
+    }
     return Shapes.read(
         type,
         arguments,

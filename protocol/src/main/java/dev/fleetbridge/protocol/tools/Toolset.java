@@ -6,7 +6,7 @@ import dev.fleetbridge.protocol.tools.desktop.DesktopTool;
 import dev.fleetbridge.protocol.tools.files.FileTool;
 import dev.fleetbridge.protocol.tools.fleet.FleetTool;
 import dev.fleetbridge.protocol.tools.policy.PolicyTool;
-import dev.fleetbridge.protocol.tools.repo.RepoTool;
+import dev.fleetbridge.protocol.tools.repo.RepoToolset;
 import dev.fleetbridge.protocol.tools.search.SearchTool;
 
 /** The groups in which tools are listed. Each is a sealed interface whose records are its tools. */
@@ -15,8 +15,10 @@ public enum Toolset {
   SEARCH(SearchTool.class, true),
   COMMANDS(CommandTool.class, true),
   FLEET(FleetTool.class, true),
+  /** Its tools are not declared here: each device lists those of its own MCP servers. */
+  UPSTREAM(UpstreamCall.class, true),
   DESKTOP(DesktopTool.class, false),
-  REPO(RepoTool.class, false),
+  REPO(RepoToolset.class, false),
   POLICY(PolicyTool.class, false),
   BROWSER(BrowserTool.class, false);
 

@@ -4,6 +4,7 @@ import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Range;
+import dev.fleetbridge.protocol.tools.Conversing;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
@@ -18,4 +19,4 @@ public record GetCallResult(
     @Doc("How long to wait for it to finish.") @Default("20") @Range(min = 0, max = 45)
         int waitSeconds,
     @Doc("Ask it to stop.") @Default("false") boolean cancel)
-    implements FleetTool {}
+    implements FleetTool, Conversing {}

@@ -1,9 +1,7 @@
 package dev.fleetbridge.protocol.tools.repo;
 
-import dev.fleetbridge.protocol.tools.ToolCall;
-
 /** Tools for working on a software project. */
-public sealed interface RepoTool extends ToolCall
+public sealed interface RepoTool extends RepoToolset
     permits ProjectProfile,
         RepoMap,
         RepoSymbols,
