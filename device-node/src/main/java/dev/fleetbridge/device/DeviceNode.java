@@ -1,6 +1,5 @@
 package dev.fleetbridge.device;
 
-import com.typesafe.config.ConfigFactory;
 import dev.fleetbridge.device.calls.CallDesk;
 import dev.fleetbridge.device.calls.CallResults;
 import dev.fleetbridge.device.calls.Capabilities;
@@ -11,45 +10,50 @@ import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.self.SystemInfo;
 import dev.fleetbridge.policy.AuditPolicy;
 import dev.fleetbridge.policy.DevicePolicy;
-import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Health;
 import dev.fleetbridge.protocol.link.Hello;
-import dev.fleetbridge.runtime.Failures;
+import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
+import dev.fleetbridge.runtime.config.ConfigWatch;
 import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.LocalDevice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import org.apache.pekko.Done;
-import org.apache.pekko.actor.typed.ActorSystem;
-import org.apache.pekko.actor.typed.Behavior;
+import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A running device: one local actor system whose guardian owns every worker. */
+/** A running device: its workers, and the ledger and audit log that outlast them. */
 public final class DeviceNode implements LocalDevice, AutoCloseable {
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
+  private static final Logger LOG = LoggerFactory.getLogger(DeviceNode.class);
 
-  private final ActorSystem<Void> system;
+  private final Wiring wiring;
   private final AuditLog audit;
   private final Capabilities capabilities;
+  private final List<Capability<?>> ownCapabilities;
   private final SelfReport report;
   private final CallDesk desk;
   private final IdleTrim trim = new IdleTrim();
   private final HealthCheck health;
-  private volatile boolean reportsHealth;
   private final String bootId = Handles.create("boot");
+  private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
+  private volatile boolean reportsHealth;
+  private volatile DeviceSettings settings;
+
+  /** Null once the device is closed. */
+  private @Nullable Workers workers;
 
   /** Starts the workers of some toolsets as children of the guardian. */
   public interface Wiring {
@@ -66,47 +70,26 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
             limits.maxFileBytes(),
             limits.keepFiles(),
             Duration.ofHours(limits.keepHours()));
-    var started = new CompletableFuture<List<Capability<?>>>();
-    Behavior<Void> guardian =
-        Behaviors.setup(
-            context -> {
-              try {
-                started.complete(wiring.start(context, settings));
-                return Behaviors.empty();
-              } catch (Throwable failure) {
-                started.completeExceptionally(failure);
-                return Behaviors.stopped();
-              }
-            });
-    var system = ActorSystem.create(guardian, "device", ConfigFactory.load("fleetbridge-device"));
     try {
-      return new DeviceNode(system, settings, audit, started.join());
-    } catch (CompletionException failure) {
+      return new DeviceNode(settings, wiring, audit, Workers.start(settings, wiring));
+    } catch (Refusal failure) {
       audit.close();
-      throw new Refusal(Failures.problemOf(failure));
+      throw failure;
     }
   }
 
-  private DeviceNode(
-      ActorSystem<Void> system,
-      DeviceSettings settings,
-      AuditLog audit,
-      List<Capability<?>> workers) {
-    this.system = system;
+  private DeviceNode(DeviceSettings first, Wiring wiring, AuditLog audit, Workers started) {
+    this.settings = first;
+    this.wiring = wiring;
     this.audit = audit;
-    Profile profile = settings.policy().profile();
     var results = new CallResults();
-    capabilities = new Capabilities(profile);
-    report = new SelfReport(settings.policy(), capabilities);
-    workers.forEach(capabilities::add);
-    capabilities.add(results);
-    capabilities.add(new SystemInfo(report));
-    capabilities.add(new PolicyAdvice(capabilities));
-    desk =
-        new CallDesk(
-            settings.name(), profile, capabilities, results, audit, settings.home().pauseMarker());
+    capabilities = new Capabilities();
+    report = new SelfReport(() -> settings.policy(), capabilities);
+    ownCapabilities = List.of(results, new SystemInfo(report), new PolicyAdvice(capabilities));
+    employ(started, first);
+    desk = new CallDesk(first.name(), capabilities, results, audit, first.home().pauseMarker());
     health = new HealthCheck(capabilities, Link.HEALTH_EVERY.minusSeconds(1));
-    audit.note(AuditRecord.event("device_started", settings.name(), "version " + Version.CURRENT));
+    audit.note(AuditRecord.event("device_started", first.name(), "version " + Version.CURRENT));
   }
 
   @Override
@@ -135,42 +118,74 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
 
   /** From now on, adopts the policy that {@code load} gives whenever its file has changed. */
   public DeviceNode following(Path file, Supplier<DevicePolicy> load) {
-    system
-        .scheduler()
-        .scheduleWithFixedDelay(
-            PolicyWatch.EVERY,
-            PolicyWatch.EVERY,
-            new PolicyWatch(file, () -> reconfigure(load.get())),
-            system.executionContext());
+    timers.add(
+        Pools.every(ConfigWatch.EVERY, new ConfigWatch(file, () -> reconfigure(load.get()))));
     return this;
   }
 
-  /**
-   * Gives the workers a changed policy, and tells the gateway what is offered now. It may block.
-   */
-  public void reconfigure(DevicePolicy policy) {
-    capabilities.reconfigure(policy);
+  /** Puts a changed policy in force, and tells the gateway what is offered now. It may block. */
+  public synchronized void reconfigure(DevicePolicy policy) {
+    if (workers == null) {
+      return;
+    }
+    List<String> changed = settings.sectionsChangedIn(policy);
+    var next =
+        new DeviceSettings(settings.name(), policy, settings.home(), settings.installation());
+    if (workers.canAdopt(changed)) {
+      capabilities.reconfigure(policy);
+      settings = next;
+    } else {
+      replace(workers, next);
+    }
     announce();
+    if (!changed.isEmpty()) {
+      String sections = String.join(", ", changed);
+      audit.note(AuditRecord.event("policy_changed", settings.name(), sections));
+      LOG.info("Adopted the change to {} in device.yaml.", sections);
+    }
+  }
+
+  /** Sandboxes, searches and the index were all made for the old policy, so none may outlive it. */
+  private void replace(Workers old, DeviceSettings next) {
+    desk.whileClosed(
+        () -> {
+          old.close();
+          try {
+            employ(Workers.start(next, wiring), next);
+          } catch (Refusal unworkable) {
+            employ(Workers.start(settings, wiring), settings);
+            throw unworkable;
+          } finally {
+            health.forget();
+          }
+        });
+  }
+
+  private void employ(Workers started, DeviceSettings madeFor) {
+    workers = started;
+    settings = madeFor;
+    capabilities.serve(
+        madeFor.policy().profile(),
+        Stream.concat(started.capabilities().stream(), ownCapabilities.stream()).toList());
   }
 
   /** One at a time, so that an older offer never follows a newer one. */
-  private synchronized void announce() {
-    desk.tell(Frame.newBuilder().setOffer(report.offer()).build());
+  private void announce() {
+    synchronized (desk) {
+      desk.tell(Frame.newBuilder().setOffer(report.offer()).build());
+    }
   }
 
   /** From now on, tells whichever gateway is connected how the workers are. */
   public DeviceNode reportingHealth() {
     reportsHealth = true;
-    system
-        .scheduler()
-        .scheduleWithFixedDelay(
-            Link.HEALTH_EVERY, Link.HEALTH_EVERY, this::tick, system.executionContext());
+    timers.add(Pools.every(Link.HEALTH_EVERY, this::tick));
     return this;
   }
 
   private Frame healthFrame() {
     return Frame.newBuilder()
-        .setHealth(Health.newBuilder().setTrouble(desk.obstacle().orElse(health.next())))
+        .setHealth(Health.newBuilder().setTrouble(desk.obstacle().orElseGet(health::next)))
         .build();
   }
 
@@ -193,13 +208,12 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
   }
 
   @Override
-  public void close() {
-    system.terminate();
-    system
-        .getWhenTerminated()
-        .toCompletableFuture()
-        .completeOnTimeout(Done.done(), STOP_LIMIT.toSeconds(), TimeUnit.SECONDS)
-        .join();
+  public synchronized void close() {
+    timers.forEach(timer -> timer.cancel(false));
+    if (workers != null) {
+      workers.close();
+      workers = null;
+    }
     audit.close();
   }
 }

@@ -41,8 +41,16 @@ public final class CallDesk {
   private static final Problem SLOW_STEP =
       new Problem(ErrorCode.BUSY, "The device's disk is slow.", "Try again.");
 
+  private static final Duration GRACE = Duration.ofSeconds(1);
+  private static final Duration CANCEL_LIMIT = Duration.ofSeconds(30);
+  private static final Problem CUT_OFF =
+      new Problem(
+          ErrorCode.OUTCOME_UNKNOWN,
+          "The device's policy changed while the call ran.",
+          "Check whether it took effect before you repeat it.");
+
   private final String device;
-  private final Profile profile;
+
   private final Capabilities capabilities;
   private final CallResults results;
   private final Ledger ledger;
@@ -54,16 +62,16 @@ public final class CallDesk {
 
   private final AtomicBoolean checkScheduled = new AtomicBoolean();
   private volatile @Nullable Link link;
+  private volatile boolean closed;
 
   public CallDesk(
       String device,
-      Profile profile,
       Capabilities capabilities,
       CallResults results,
       AuditLog audit,
       Path pauseMarker) {
     this.device = device;
-    this.profile = profile;
+
     this.capabilities = capabilities;
     this.results = results;
     this.ledger = results.ledger();
@@ -114,6 +122,7 @@ public final class CallDesk {
         CompletableFuture.completedFuture(call.getCopyStep())
             .thenCompose(
                 step -> {
+                  refuseIfClosed();
                   if (!step.hasEnd()) {
                     refuseIfPaused();
                   }
@@ -150,6 +159,8 @@ public final class CallDesk {
     var _ = job.outcome().thenAccept(outcome -> finish(job, outcome, trail, changes));
     scheduleOverdueCheck();
     try {
+      // After admission, so that whoever closes the desk either sees the job or turns it away.
+      refuseIfClosed();
       if (changes) {
         job.require(List.of());
         List<String> approved = job.call().getApprovedRisksList();
@@ -207,6 +218,40 @@ public final class CallDesk {
     }
   }
 
+  /** Brings every open call to an end, and turns new ones away while the change is made. */
+  public void whileClosed(Runnable change) {
+    closed = true;
+    try {
+      awaitOpenCalls(GRACE);
+      ledger.running().forEach(Job::cancel);
+      awaitOpenCalls(CANCEL_LIMIT);
+      List<Job> stuck = ledger.running();
+      try {
+        change.run();
+      } finally {
+        stuck.forEach(job -> job.fail(CUT_OFF));
+      }
+    } finally {
+      closed = false;
+    }
+  }
+
+  private void awaitOpenCalls(Duration limit) {
+    CompletableFuture.allOf(
+            ledger.running().stream().map(Job::outcome).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private void refuseIfClosed() {
+    if (closed) {
+      throw new Refusal(
+          ErrorCode.BUSY,
+          "The device is adopting a new policy, so nothing ran.",
+          "Try again in a moment.");
+    }
+  }
+
   /** Why every call would be refused right now, if that is so. */
   public Optional<String> obstacle() {
     if (Files.exists(pauseMarker)) {
@@ -225,7 +270,9 @@ public final class CallDesk {
   }
 
   private Profile profileFor(Call call) {
-    return profile.stricter(Names.find(Profile.class, call.getProfile()).orElse(Profile.STRICT));
+    return capabilities
+        .profile()
+        .stricter(Names.find(Profile.class, call.getProfile()).orElse(Profile.STRICT));
   }
 
   private AuditedCall trailOf(Call call, @Nullable ToolCall arguments) {

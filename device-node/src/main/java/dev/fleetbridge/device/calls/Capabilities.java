@@ -14,7 +14,6 @@ import dev.fleetbridge.protocol.tools.ToolSpec;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import dev.fleetbridge.protocol.tools.fleet.SendCopy;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,22 +27,27 @@ public final class Capabilities {
   private static final List<ToolSpec> COPY_ENDS =
       List.of(SendCopy.SPEC, ToolCatalog.of(CopyFile.class));
 
-  private final Profile profile;
-  private final List<Capability<?>> all = new ArrayList<>();
+  private volatile Profile profile = Profile.STRICT;
+  private volatile List<Capability<?>> all = List.of();
   private volatile Map<String, Capability<?>> byTool = Map.of();
-  private @Nullable CopySteps copySteps;
+  private volatile @Nullable CopySteps copySteps;
 
-  public Capabilities(Profile profile) {
+  public Capabilities() {}
+
+  /** Puts these in place of any earlier ones. */
+  public void serve(Profile profile, List<Capability<?>> capabilities) {
     this.profile = profile;
-  }
-
-  /** Only for start-up, before any call arrives. */
-  public void add(Capability<?> capability) {
-    all.add(capability);
-    if (capability instanceof CopySteps steps) {
-      copySteps = steps;
+    all = capabilities;
+    for (Capability<?> capability : capabilities) {
+      if (capability instanceof CopySteps steps) {
+        copySteps = steps;
+      }
     }
     assignTools();
+  }
+
+  Profile profile() {
+    return profile;
   }
 
   /** Passes a changed policy to every capability, and asks again what each offers. It may block. */

@@ -5,6 +5,7 @@ import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 
 /** The workers behind one toolset. They outlive the link. */
 public interface Capability<T extends ToolCall> {
@@ -27,8 +28,16 @@ public interface Capability<T extends ToolCall> {
   }
 
   /**
-   * Adopts the policy of a device.yaml that has changed. It may block. Afterwards {@link #offers}
-   * is asked again, and the gateway is told.
+   * The sections of device.yaml that only this capability reads, and that it can follow while it
+   * runs. A change to any other section replaces all workers.
+   */
+  default Set<String> adopts() {
+    return Set.of();
+  }
+
+  /**
+   * Follows a change to those sections. It may block. Afterwards {@link #offers} is asked again,
+   * and the gateway is told.
    */
   default void reconfigure(DevicePolicy policy) {}
 

@@ -64,6 +64,11 @@ public final class HealthCheck {
     return stuck.isEmpty() ? "" : "its workers do not answer " + String.join(" or ", stuck);
   }
 
+  /** Probes that were sent to replaced workers will never be answered. */
+  public synchronized void forget() {
+    jobs.clear();
+  }
+
   private void probe(String tool) {
     var probe =
         Call.newBuilder()

@@ -11,10 +11,11 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The device's own account of its policy, for its owner, the gateway and callers. */
-public record SelfReport(DevicePolicy policy, Capabilities capabilities) {
+public record SelfReport(Supplier<DevicePolicy> inForce, Capabilities capabilities) {
 
   public Offer offer() {
     return Offer.newBuilder()
@@ -23,21 +24,23 @@ public record SelfReport(DevicePolicy policy, Capabilities capabilities) {
         .setPlatform(platform())
         .setVersion(Version.CURRENT)
         .addAllRoots(roots())
-        .addAllWritableRoots(policy.filesystem().writableRoots())
-        .setCommandMode(Names.of(policy.commands().mode()))
-        .setProfile(Names.of(policy.profile()))
+        .addAllWritableRoots(inForce.get().filesystem().writableRoots())
+        .setCommandMode(Names.of(inForce.get().commands().mode()))
+        .setProfile(Names.of(inForce.get().profile()))
         .build();
   }
 
   public List<String> policyLines() {
     return Stream.concat(
-            Stream.of("profile: " + Names.of(policy.profile())), capabilities.describe().stream())
+            Stream.of("profile: " + Names.of(inForce.get().profile())),
+            capabilities.describe().stream())
         .toList();
   }
 
   List<String> roots() {
     return Stream.concat(
-            policy.filesystem().roots().stream(), policy.filesystem().writableRoots().stream())
+            inForce.get().filesystem().roots().stream(),
+            inForce.get().filesystem().writableRoots().stream())
         .distinct()
         .toList();
   }

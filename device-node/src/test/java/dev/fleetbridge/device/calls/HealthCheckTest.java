@@ -14,24 +14,26 @@ class HealthCheckTest {
 
   @Test
   void a_worker_that_stops_answering_is_reported_until_it_answers_again() {
-    var capabilities = new Capabilities(Profile.BALANCED);
-    capabilities.add(
-        new Capability<ListSearches>() {
-          @Override
-          public Class<ListSearches> tools() {
-            return ListSearches.class;
-          }
+    var capabilities = new Capabilities();
+    capabilities.serve(
+        Profile.BALANCED,
+        List.of(
+            new Capability<ListSearches>() {
+              @Override
+              public Class<ListSearches> tools() {
+                return ListSearches.class;
+              }
 
-          @Override
-          public boolean offers(Class<? extends ListSearches> tool) {
-            return true;
-          }
+              @Override
+              public boolean offers(Class<? extends ListSearches> tool) {
+                return true;
+              }
 
-          @Override
-          public void submit(ListSearches call, Job job) {
-            held.add(job);
-          }
-        });
+              @Override
+              public void submit(ListSearches call, Job job) {
+                held.add(job);
+              }
+            }));
     var health = new HealthCheck(capabilities, Duration.ZERO);
     assertThat(health.next()).isEmpty();
 

@@ -1,4 +1,4 @@
-package dev.fleetbridge.device;
+package dev.fleetbridge.runtime.config;
 
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -14,16 +15,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices that device.yaml has changed. It looks at the file's attributes, which also follows a
+ * Notices that a config file has changed. It looks at the file's attributes, which also follows a
  * file that is a link or on a network disk, and needs no thread of its own.
  */
-final class PolicyWatch implements Runnable {
-  static final Duration EVERY = Duration.ofMillis(500);
+public final class ConfigWatch implements Runnable {
+  public static final Duration EVERY = Duration.ofMillis(500);
 
-  private static final Logger LOG = LoggerFactory.getLogger(PolicyWatch.class);
+  private static final Logger LOG = LoggerFactory.getLogger(ConfigWatch.class);
 
-  private record Stamp(
-      java.nio.file.attribute.FileTime modified, long bytes, @Nullable Object key) {}
+  private record Stamp(FileTime modified, long bytes, @Nullable Object key) {}
 
   private final Path file;
   private final Runnable reload;
@@ -31,7 +31,7 @@ final class PolicyWatch implements Runnable {
   private @Nullable Stamp seen;
   private @Nullable Stamp loaded;
 
-  PolicyWatch(Path file, Runnable reload) {
+  public ConfigWatch(Path file, Runnable reload) {
     this.file = file;
     this.reload = reload;
     // A file written this lately may have changed since the policy in force was read from it.
