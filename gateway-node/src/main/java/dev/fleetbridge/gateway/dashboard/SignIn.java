@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** The two ways in, and setting up the second. */
 record SignIn(OwnerDesk desk, OwnerSessions sessions) {
   /** Either a link's secret, or the passphrase and a code. */
-  record Proof(
+  public record Proof(
       @Nullable String link,
       @Default("") @Range(max = 1024) String passphrase,
       @Default("") String code) {}
 
-  record NewPassphrase(@Range(max = 1024) String passphrase, String secret, String code) {}
+  public record NewPassphrase(@Range(max = 1024) String passphrase, String secret, String code) {}
 
   /** A key that is kept nowhere until it comes back with a code. The QR code is rows of 0 and 1. */
   record Draft(String secret, List<String> qr) {}
