@@ -32,6 +32,7 @@ import dev.fleetbridge.cli.owner.OAuthCommand;
 import dev.fleetbridge.cli.owner.RevokeCommand;
 import dev.fleetbridge.cli.owner.StatusCommand;
 import dev.fleetbridge.cli.owner.TokenCommand;
+import dev.fleetbridge.cli.pack.PackCommand;
 import dev.fleetbridge.cli.service.ServiceCommand;
 import dev.fleetbridge.cli.trash.TrashCommand;
 import dev.fleetbridge.cli.tunnel.TunnelCommand;
@@ -114,6 +115,7 @@ final class Commands {
     commands.put("stdio", StdioCommand.class);
     commands.put("tunnel", TunnelCommand.class);
     commands.put("cache", CacheCommand.class);
+    commands.put("pack", PackCommand.class);
     commands.put("completion", CompletionCommand.class);
     commands.put("trash", TrashCommand.class);
     commands.put("gate", GateCommand.class);

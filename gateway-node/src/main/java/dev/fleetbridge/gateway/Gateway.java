@@ -19,6 +19,7 @@ import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.http.Sites;
 import dev.fleetbridge.gateway.links.DeviceLinks;
 import dev.fleetbridge.gateway.links.DevicePort;
+import dev.fleetbridge.gateway.links.Downloads;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.links.Sightings;
 import dev.fleetbridge.gateway.mcp.McpServer;
@@ -177,13 +178,14 @@ public final class Gateway implements AutoCloseable {
     directory.watch(links::closeRevoked);
     var enrollment =
         new Enrollment(certificates, devices, directory, audit, InstantSource.system());
-    DevicePort.serve(deviceSocket, deviceTls, enrollment, links, audit);
+    DevicePort.serve(deviceSocket, deviceTls, enrollment, links, new Downloads(home), audit);
 
     var mcp = new McpServer();
     node.share(mcp);
     describe(config, mcpPort, deviceAddress);
     var standing =
         new Standing(
+            home,
             mcpUrl(),
             config.devices().host(),
             deviceSocket.getLocalPort(),

@@ -2,11 +2,11 @@ package dev.fleetbridge.cli.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.nodes.Foreground;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

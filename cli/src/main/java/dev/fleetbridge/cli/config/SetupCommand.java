@@ -2,7 +2,6 @@ package dev.fleetbridge.cli.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.cli.nodes.RunningNode;
@@ -22,6 +21,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Installation;
 import dev.fleetbridge.runtime.tls.Keys;
 import java.io.IOException;
 import java.nio.file.Files;

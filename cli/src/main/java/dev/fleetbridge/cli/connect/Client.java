@@ -1,8 +1,8 @@
 package dev.fleetbridge.cli.connect;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.runtime.install.Installation;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.fleetbridge.cli.connect;
 
 import dev.fleetbridge.cli.GatewayClient;
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.gateway.GatewayConfig;
@@ -11,6 +10,7 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.Iterator;

@@ -1,8 +1,8 @@
 package dev.fleetbridge.cli.nodes;
 
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.gateway.Gateway;
 import dev.fleetbridge.gateway.signin.SignInLinks;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.fleetbridge.cli.nodes;
 
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.calls.Capability;
@@ -13,6 +12,7 @@ import dev.fleetbridge.device.search.SearchWorkers;
 import dev.fleetbridge.device.transfer.Transfers;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.util.List;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;

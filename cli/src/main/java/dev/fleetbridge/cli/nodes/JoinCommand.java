@@ -2,7 +2,6 @@ package dev.fleetbridge.cli.nodes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.uplink.ConnectProxy;
@@ -17,6 +16,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Visible;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
+import dev.fleetbridge.runtime.install.Installation;
 import dev.fleetbridge.runtime.tls.Keys;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,7 +1,6 @@
 package dev.fleetbridge.cli.nodes;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.gateway.Gateway;
@@ -15,6 +14,7 @@ import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
+import dev.fleetbridge.runtime.install.Installation;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;

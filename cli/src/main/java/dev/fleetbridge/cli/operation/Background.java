@@ -1,6 +1,5 @@
 package dev.fleetbridge.cli.operation;
 
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.cli.nodes.RunningNode;
@@ -8,6 +7,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.PrivateFiles;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

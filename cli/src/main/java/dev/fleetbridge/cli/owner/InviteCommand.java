@@ -2,9 +2,13 @@ package dev.fleetbridge.cli.owner;
 
 import dev.fleetbridge.cli.GatewayClient;
 import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.cli.pack.Packer;
+import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.owner.OwnerRequest;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Archives;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +45,17 @@ public final class InviteCommand implements Callable<Integer> {
         new Device.Terms(
             scopes == null ? EnumSet.allOf(Scope.class) : Choices.of(Scope.class, scopes, "scope"),
             labels);
+    packForOtherMachines(Home.fromEnvironment());
     return Terminal.show(GatewayClient.asOwner(new OwnerRequest.InviteDevice(name, terms), false));
+  }
+
+  /** An installation that was unpacked from an archive holds none to pass on. */
+  private static void packForOtherMachines(Home home) throws Exception {
+    if (Archives.current(home).isEmpty()
+        && !Listeners.isLoopback(
+            GatewayClient.status().path("device_address").asText().replaceFirst(":\\d+$", ""))) {
+      Terminal.guide("Packing this installation for new devices, once.");
+      new Packer(Archives.in(home)).pack();
+    }
   }
 }

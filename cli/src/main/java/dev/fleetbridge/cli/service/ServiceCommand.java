@@ -2,12 +2,12 @@ package dev.fleetbridge.cli.service;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.fleetbridge.cli.Installation;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

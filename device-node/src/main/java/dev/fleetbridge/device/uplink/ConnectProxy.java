@@ -6,8 +6,8 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Visible;
+import dev.fleetbridge.runtime.link.HttpHead;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
@@ -70,24 +70,11 @@ public final class ConnectProxy {
         .write(
             ("CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + login + "\r\n")
                 .getBytes(UTF_8));
-    String answer = readHead(socket.getInputStream());
+    String answer = HttpHead.read(socket.getInputStream(), MAX_ANSWER_BYTES);
     if (!ACCEPTED.matcher(answer).lookingAt()) {
       throw new ProtocolException(
           "the proxy answered "
               + Names.quote(Visible.escape(answer.lines().findFirst().orElse(""))));
     }
-  }
-
-  /** A byte at a time, so that none of what follows it is consumed. */
-  private static String readHead(InputStream in) throws IOException {
-    var head = new StringBuilder();
-    while (head.indexOf("\r\n\r\n", Math.max(0, head.length() - 4)) < 0) {
-      int next = in.read();
-      if (next < 0 || head.length() >= MAX_ANSWER_BYTES) {
-        throw new ProtocolException("the proxy gave no HTTP answer");
-      }
-      head.append((char) next);
-    }
-    return head.toString();
   }
 }

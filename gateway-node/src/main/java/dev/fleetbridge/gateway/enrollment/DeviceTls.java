@@ -34,8 +34,8 @@ public final class DeviceTls {
   }
 
   /** Runs the handshake. A peer with no certificate gets through, since it may want to enrol. */
-  public SSLSocket accept(Socket plain) throws IOException {
-    SSLSocket secured = Tls.over(context, plain, false);
+  public SSLSocket accept(Socket plain, byte[] alreadyRead) throws IOException {
+    SSLSocket secured = Tls.accepting(context, plain, alreadyRead);
     secured.setWantClientAuth(true);
     secured.setHandshakeApplicationProtocolSelector(
         (_, offered) ->

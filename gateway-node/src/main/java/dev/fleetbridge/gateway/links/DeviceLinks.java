@@ -14,6 +14,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Directions;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Hello;
+import dev.fleetbridge.protocol.link.Welcome;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.link.Frames;
@@ -115,6 +116,19 @@ public final class DeviceLinks {
       live.remove(connection);
       connections.detach(connection);
       sightings.note(device);
+    }
+  }
+
+  /** Says whether the key would be admitted, and disturbs no link that it has. */
+  Frame probe(X509Certificate presented, Hello hello) {
+    try {
+      var _ = certificates.holderOf(presented);
+      var _ = admit(Keys.pin(presented.getPublicKey()), hello);
+      return Frame.newBuilder()
+          .setWelcome(Welcome.newBuilder().setNowMillis(certificates.clock().millis()))
+          .build();
+    } catch (Refusal refusal) {
+      return Frames.goodbye(refusal.problem(), false);
     }
   }
 

@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import javax.net.ssl.SSLSocket;
 
-/** Where devices dial in. One without a certificate can only enrol. */
+/** Where devices dial in. One without a certificate can only download the program, and enrol. */
 public final class DevicePort {
   private static final int MAX_CONNECTIONS = 10_000;
   private static final Duration GREETING_LIMIT = Duration.ofSeconds(10);
@@ -22,6 +22,7 @@ public final class DevicePort {
   private final DeviceTls tls;
   private final Enrollment enrollment;
   private final DeviceLinks links;
+  private final Downloads downloads;
   private final AuditLog audit;
 
   /** Serves until the socket is closed. */
@@ -30,13 +31,19 @@ public final class DevicePort {
       DeviceTls tls,
       Enrollment enrollment,
       DeviceLinks links,
+      Downloads downloads,
       AuditLog audit) {
-    var port = new DevicePort(tls, enrollment, links, audit);
+    var port = new DevicePort(tls, enrollment, links, downloads, audit);
     Listeners.serve(server, "device-port", MAX_CONNECTIONS, port::greet);
   }
 
-  private DevicePort(DeviceTls tls, Enrollment enrollment, DeviceLinks links, AuditLog audit) {
-
+  private DevicePort(
+      DeviceTls tls,
+      Enrollment enrollment,
+      DeviceLinks links,
+      Downloads downloads,
+      AuditLog audit) {
+    this.downloads = downloads;
     this.tls = tls;
     this.enrollment = enrollment;
     this.links = links;
@@ -48,19 +55,25 @@ public final class DevicePort {
     Future<?> deadline = Wire.closeAfter(plain, GREETING_LIMIT);
     try {
       plain.setTcpNoDelay(true);
-      SSLSocket secured = tls.accept(plain);
+      byte[] start = plain.getInputStream().readNBytes(1);
+      if (start.length > 0 && start[0] == Downloads.FIRST_BYTE) {
+        downloads.serve(plain, deadline);
+        return;
+      }
+      SSLSocket secured = tls.accept(plain, start);
       Wire wire = Wire.over(plain, secured);
 
       Frame first = wire.read();
       deadline.cancel(false);
       if (first.hasEnrol()) {
         wire.write(enrollment.answer(first.getEnrol(), peer));
+        return;
+      }
+      var presented = (X509Certificate) secured.getSession().getPeerCertificates()[0];
+      if (first.hasProbe()) {
+        wire.write(links.probe(presented, first.getProbe()));
       } else {
-        links.serve(
-            (X509Certificate) secured.getSession().getPeerCertificates()[0],
-            first.getHello(),
-            wire,
-            peer);
+        links.serve(presented, first.getHello(), wire, peer);
       }
     } catch (IOException e) {
       deadline.cancel(false);

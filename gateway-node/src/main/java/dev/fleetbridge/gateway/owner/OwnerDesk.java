@@ -30,6 +30,7 @@ import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import dev.fleetbridge.runtime.control.ControlRequest;
+import dev.fleetbridge.runtime.install.Archives;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -63,7 +64,7 @@ public record OwnerDesk(
               directory,
               Authorities.open(home, store, directory, InstantSource.system()),
               audit,
-              Standing.stopped(config),
+              Standing.stopped(home, config),
               InstantSource.system())
           .answer(request);
     }
@@ -161,11 +162,20 @@ public record OwnerDesk(
         "On that machine, by %s, run: fleetbridge join INVITE --root DIR [--write] [--commands]"
             .formatted(
                 clock.instant().plus(standing.inviteLifetime()).truncatedTo(ChronoUnit.SECONDS));
+    Invite invite = inviteWith(secret);
+    guidance +=
+        Archives.current(standing.home())
+            .map(
+                archives ->
+                    "\nWhere Fleetbridge is not installed, run this line, with the same flags at its end:\n  "
+                        + archives.installLine(
+                            invite, Listeners.address(invite.host(), invite.port())))
+            .orElse("");
     if (Listeners.isLoopback(standing.deviceHost())) {
       guidance +=
           "\nThe invite's address is loopback, so it works only on this machine. For another, start with `up --device-host ADDR`.";
     }
-    return new ControlAnswer(true, inviteWith(secret).encode(), guidance);
+    return new ControlAnswer(true, invite.encode(), guidance);
   }
 
   Invite inviteWith(String secret) {

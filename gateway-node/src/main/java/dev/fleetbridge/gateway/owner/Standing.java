@@ -2,6 +2,7 @@ package dev.fleetbridge.gateway.owner;
 
 import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.gateway.sharding.Presence;
+import dev.fleetbridge.runtime.config.Home;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -11,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param mcpUrl null while it is stopped
  */
 public record Standing(
+    Home home,
     @Nullable String mcpUrl,
     String deviceHost,
     int devicePort,
     Duration inviteLifetime,
     Presence presence) {
 
-  public static Standing stopped(GatewayConfig config) {
+  public static Standing stopped(Home home, GatewayConfig config) {
     GatewayConfig.Devices devices = config.devices();
     return new Standing(
+        home,
         null,
         devices.host(),
         devices.port(),

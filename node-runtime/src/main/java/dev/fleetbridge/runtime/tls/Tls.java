@@ -1,5 +1,6 @@
 package dev.fleetbridge.runtime.tls;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
@@ -59,6 +60,18 @@ public final class Tls {
     var secured =
         (SSLSocket) context.getSocketFactory().createSocket(plain, null, plain.getPort(), true);
     secured.setUseClientMode(asClient);
+    secured.setEnabledProtocols(new String[] {PROTOCOL});
+    return secured;
+  }
+
+  /** The server's side of {@link #over}, on a socket whose first bytes have been read. */
+  public static SSLSocket accepting(SSLContext context, Socket plain, byte[] alreadyRead)
+      throws IOException {
+    var secured =
+        (SSLSocket)
+            context
+                .getSocketFactory()
+                .createSocket(plain, new ByteArrayInputStream(alreadyRead), true);
     secured.setEnabledProtocols(new String[] {PROTOCOL});
     return secured;
   }

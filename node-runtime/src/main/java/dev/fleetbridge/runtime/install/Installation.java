@@ -1,4 +1,4 @@
-package dev.fleetbridge.cli;
+package dev.fleetbridge.runtime.install;
 
 import dev.fleetbridge.runtime.config.Home;
 import java.nio.file.Path;
@@ -18,6 +18,11 @@ public final class Installation {
   public static final boolean IS_WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
   private Installation() {}
+
+  /** False where the code runs without its launcher, as in a test. */
+  public static boolean isKnown() {
+    return System.getProperty(DISTRIBUTION) != null;
+  }
 
   /** The folder with bin and lib. */
   public static Path distribution() {
@@ -66,7 +71,7 @@ public final class Installation {
    */
   public static List<Path> folders() {
     var folders = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"))));
-    if (System.getProperty(DISTRIBUTION) != null) {
+    if (isKnown()) {
       folders.add(distribution());
     }
     checkout()
