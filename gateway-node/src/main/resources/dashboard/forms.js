@@ -1,6 +1,7 @@
 // Adds the session's key to each form that a server-rendered page posts to this gateway.
 
 import { ownerKey } from './session.js';
+import './theme.js';
 
 for (const form of document.forms) {
   const target = new URL(form.getAttribute('action') ?? '', location.href);

@@ -38,9 +38,9 @@ record Actions(OwnerDesk desk, CallPipeline pipeline) {
           "undo_change");
 
   /** An {@link OwnerRequest}, by its record's name. */
-  record Command(String name, @Default("{}") ObjectNode arguments) {}
+  public record Command(String name, @Default("{}") ObjectNode arguments) {}
 
-  record DeviceCall(String device, String tool, @Default("{}") ObjectNode arguments) {}
+  public record DeviceCall(String device, String tool, @Default("{}") ObjectNode arguments) {}
 
   ControlAnswer command(Command command) {
     if (NOT_FROM_A_BROWSER.contains(command.name())) {

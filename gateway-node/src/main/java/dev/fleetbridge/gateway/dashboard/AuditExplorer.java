@@ -29,7 +29,7 @@ final class AuditExplorer {
   private Instant prepareAfter = Instant.MIN;
   private CompletableFuture<?> preparing = CompletableFuture.completedFuture(null);
 
-  record Request(
+  public record Request(
       @Default("{}") AuditQuery query,
       @Nullable String cursor,
       @Default("50") @Range(min = 1, max = MAX_PAGE) int limit,

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Audit records as a file to keep. */
-enum AuditExport {
+public enum AuditExport {
   /** Exactly the records. */
   JSONL,
   /** For spreadsheets, in which no text of a caller's or a device's may become a formula. */

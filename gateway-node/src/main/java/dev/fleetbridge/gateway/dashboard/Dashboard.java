@@ -47,9 +47,9 @@ public final class Dashboard implements Site {
 
   private final ExecutorService computing = Pools.bounded("dashboard", 2, 64);
 
-  record Period(@Range(min = 5, max = Traffic.MAX_MINUTES) int minutes) {}
+  public record Period(@Range(min = 5, max = Traffic.MAX_MINUTES) int minutes) {}
 
-  record Named(String name) {}
+  public record Named(String name) {}
 
   public Dashboard(Home home, OwnerDesk desk, CallPipeline pipeline, ActorSystem<?> system) {
     sessions = new OwnerSessions(desk.store(), desk.clock());
