@@ -60,6 +60,11 @@ public final class Call {
     return value.isTextual() ? value.textValue() : value.toString();
   }
 
+  /** The body of a REST call, which asks for the text that an MCP client is shown. */
+  String restRequest() {
+    return "{\"tool\":\"" + tool + "\",\"format\":\"text\",\"arguments\":" + arguments + "}";
+  }
+
   /** The JSON-RPC request. */
   String request(long id, Era era) {
     return "{\"jsonrpc\":\"2.0\",\"id\":"

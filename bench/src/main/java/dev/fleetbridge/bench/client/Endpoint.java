@@ -49,7 +49,7 @@ public final class Endpoint {
     }
   }
 
-  private static String header(String name, String value) {
+  static String header(String name, String value) {
     return name + ": " + value + "\r\n";
   }
 
@@ -73,7 +73,7 @@ public final class Endpoint {
     return post("", "{\"jsonrpc\":\"2.0\",\"id\":" + nextId() + ",\"method\":\"tools/list\"}");
   }
 
-  private byte[] post(String headers, String json) {
+  byte[] post(String headers, String json) {
     byte[] body = json.getBytes(UTF_8);
     byte[] start = (head + headers + "Content-Length: " + body.length + "\r\n\r\n").getBytes(UTF_8);
     return ByteBuffer.allocate(start.length + body.length).put(start).put(body).array();

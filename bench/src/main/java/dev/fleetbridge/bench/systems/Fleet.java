@@ -6,10 +6,12 @@ import dev.fleetbridge.bench.client.Caller;
 import dev.fleetbridge.bench.client.Endpoint;
 import dev.fleetbridge.bench.client.Era;
 import dev.fleetbridge.bench.client.Reply;
+import dev.fleetbridge.bench.client.RestClient;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -75,6 +77,18 @@ public final class Fleet {
 
   public Endpoint connect(String token, String query) throws IOException {
     return Endpoint.open(port, "/mcp" + query, token, Era.LEGACY);
+  }
+
+  /** A caller with a new REST key. */
+  public RestClient rest(String name) throws IOException, InterruptedException {
+    return new RestClient(
+        port, run(List.of("token", "create", name, "--route", "rest")).text().strip());
+  }
+
+  /** A caller that has signed in by OAuth, and may read files. */
+  public Endpoint signIn() throws IOException, InterruptedException {
+    return connect(
+        OAuthSignIn.accessToken(URI.create(run(List.of("dashboard")).text().strip())), "");
   }
 
   /** A command on the gateway's machine. */

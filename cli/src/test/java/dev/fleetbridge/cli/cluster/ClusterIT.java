@@ -4,10 +4,13 @@ import static dev.fleetbridge.cli.fixtures.Machine.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.fixtures.Machine;
+import dev.fleetbridge.cli.fixtures.OAuthApp;
 import dev.fleetbridge.cli.fixtures.Postgres;
 import dev.fleetbridge.cli.fixtures.RawMcp;
+import dev.fleetbridge.cli.fixtures.SignedCall;
 import dev.fleetbridge.cli.fixtures.TestCluster;
 import dev.fleetbridge.cli.fixtures.TestCluster.Member;
 import dev.fleetbridge.device.uplink.Identity;
@@ -96,6 +99,38 @@ class ClusterIT {
     assertThat(cluster.gateway(2).machine.run("cluster", "list").data().lines())
         .hasSize(3)
         .allMatch(line -> line.contains("running"));
+  }
+
+  @Test
+  void a_sign_in_may_take_each_step_on_another_gateway_and_a_revoke_holds_on_all() {
+    var first = OAuthApp.register(cluster.gateway(1).url(), "roaming");
+    var next = new OAuthApp(cluster.gateway(2).url(), first.id());
+    var last = new OAuthApp(cluster.gateway(3).url(), first.id());
+    String code =
+        first.code(
+            OAuthApp.Session.open(cluster.gateway(1).machine),
+            "scope=computer:read&device=laptop&toolset=files");
+
+    JsonNode tokens = OAuthApp.json(next.redeem(code), 200);
+    assertThat(last.client(tokens).call("read_file", "path", "notes.txt").text())
+        .contains("notes of laptop");
+    RawMcp refreshed = first.client(OAuthApp.json(last.refresh(tokens), 200));
+    assertThat(refreshed.toolNames()).contains("read_file");
+
+    cluster.gateway(2).machine.run("oauth", "revoke", "--all").data();
+    Machine.eventually().until(() -> refreshed.post("{}").statusCode() == 401);
+  }
+
+  @Test
+  void a_signed_call_that_one_gateway_took_is_a_replay_on_another() {
+    String key =
+        cluster.gateway(2).machine.run("token", "create", "script", "--route", "rest").data();
+    SignedCall call = SignedCall.of(key, "read_file", "device", "laptop", "path", "notes.txt");
+
+    assertThat(call.sendTo(cluster.gateway(2).url()).body()).contains("notes of laptop");
+
+    Machine.eventually()
+        .until(() -> call.sendTo(cluster.gateway(3).url()).body().contains("nonce was used"));
   }
 
   @Test

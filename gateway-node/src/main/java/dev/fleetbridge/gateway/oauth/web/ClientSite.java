@@ -2,7 +2,6 @@ package dev.fleetbridge.gateway.oauth.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.nimbusds.oauth2.sdk.ParseException;
 import dev.fleetbridge.gateway.http.Site;
 import dev.fleetbridge.gateway.http.WebRequest;
 import dev.fleetbridge.gateway.http.WebResponses;
@@ -17,7 +16,6 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
 import org.apache.pekko.http.javadsl.model.headers.RawHeader;
 
@@ -34,8 +32,7 @@ record ClientSite(AuthorizationServer server) implements Site {
       return route(request);
     } catch (OAuthFault fault) {
       return refuse(request, fault);
-    } catch (ParseException malformed) {
-      return refuse(request, faultOf(malformed));
+
     } catch (Refusal refusal) {
       // A client drops its tokens at some codes, so trouble of our own must not look like those.
       Problem problem = refusal.problem();
@@ -47,7 +44,7 @@ record ClientSite(AuthorizationServer server) implements Site {
     }
   }
 
-  private HttpResponse route(WebRequest request) throws ParseException {
+  private HttpResponse route(WebRequest request) {
     var metadata = new Metadata(server.config(), server.issuer());
     if (request.method().equals("GET") && request.path().startsWith(Issuer.RESOURCE_METADATA)) {
       String path = request.path().substring(Issuer.RESOURCE_METADATA.length());
@@ -118,13 +115,5 @@ record ClientSite(AuthorizationServer server) implements Site {
     server
         .audit()
         .noteStranger(AuditRecord.event(event, null, "from " + request.peer() + ": " + detail));
-  }
-
-  static OAuthFault faultOf(ParseException malformed) {
-    return OAuthFault.of(
-        malformed.getErrorObject() == null
-            ? "invalid_request"
-            : malformed.getErrorObject().getCode(),
-        Objects.toString(malformed.getMessage(), "The request is malformed."));
   }
 }

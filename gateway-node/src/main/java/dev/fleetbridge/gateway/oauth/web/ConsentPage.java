@@ -13,8 +13,6 @@ import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Scope;
-import dev.fleetbridge.protocol.tools.ToolCatalog;
-import dev.fleetbridge.protocol.tools.ToolSpec;
 import dev.fleetbridge.protocol.tools.Toolset;
 import java.net.URI;
 import java.util.List;
@@ -26,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** The page on which the owner decides. The choices come from the declarations and the caps. */
 record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
   private static final int MAX_DEVICES_LISTED = 200;
-  private static final int TOOLS_NAMED = 2;
+
   private static final Map<String, String> MEANINGS =
       Map.of(
           "computer:read", "Read and search files",
           "computer:write", "Change and delete files",
           "computer:execute", "Run commands",
-          "computer:process", "End any process",
+          "computer:process", "List and end processes",
           "desktop:observe", "See window titles",
           "media:discover", "Count cameras and sound devices",
           "browser:read", "Read pages in a browser",
@@ -47,7 +45,7 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
 
   HttpResponse showing(Ticks ticks, @Nullable Problem problem) {
     return OwnerPages.pageThatLeaves(
-        "Let " + petition.client().name() + " use your computers?",
+        "Let “" + petition.client().name() + "” use your computers?",
         """
         <link rel="stylesheet" href="/dashboard/assets/consent.css">
         <p class="muted">%s</p>
@@ -55,7 +53,7 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
         <form method="post">
         <fieldset><legend>What it may do</legend><div class="rows">%s</div></fieldset>
         <fieldset><legend>On which devices</legend><div class="rows scroll">%s%s</div>
-        <input name="selector" value="%s" aria-label="Other devices" placeholder="Or type names, or labels such as env=test" autocomplete="off">
+        <input name="selector" value="%s" aria-label="Other devices" placeholder="Or type names, or labels like env=test" autocomplete="off">
         </fieldset>
         <fieldset><legend>With which toolsets</legend><div class="chips">%s</div></fieldset>
         <small>Each device's own policy still applies. You can revoke this at any time.</small>
@@ -112,12 +110,7 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
     String id = Names.of(scope);
     String badge =
         petition.asked().contains(scope) ? " <span class=\"badge info\">asked for</span>" : "";
-    return choice(
-        "scope",
-        id,
-        ticks.scopes(),
-        MEANINGS.getOrDefault(id, id) + badge,
-        id + " · " + examples(scope));
+    return choice("scope", id, ticks.scopes(), MEANINGS.getOrDefault(id, id) + badge, id);
   }
 
   private String everyDevice() {
@@ -136,19 +129,9 @@ record ConsentPage(Petition petition, Caps caps, List<Device> devices) {
     return choice("toolset", name, ticks.toolsets(), name, "");
   }
 
-  private static String examples(Scope scope) {
-    List<String> names =
-        ToolCatalog.all().stream()
-            .filter(tool -> tool.scope() == scope)
-            .map(ToolSpec::name)
-            .toList();
-    return names.stream().limit(TOOLS_NAMED).collect(joining(", "))
-        + (names.size() > TOOLS_NAMED ? " and " + (names.size() - TOOLS_NAMED) + " more" : "");
-  }
-
   private static String choice(
       String field, String value, Set<String> ticked, String html, String note) {
-    return "<label class=\"choice\"><input type=\"checkbox\" name=\"%s\" value=\"%s\"%s><span>%s<small>%s</small></span></label>"
+    return "<label class=\"choice\"><input type=\"checkbox\" name=\"%s\" value=\"%s\"%s><span>%s</span><small>%s</small></label>"
         .formatted(
             field, escape(value), ticked.contains(value) ? " checked" : "", html, escape(note));
   }

@@ -44,7 +44,8 @@ final class ConsentSite implements Site {
   private HttpResponse serveOwner(WebRequest request) {
     Petition petition;
     try {
-      petition = Petition.of(server, clientOf(request.query()), request.query());
+      Query query = Messages.withoutBlanks(request.query());
+      petition = Petition.of(server, clientOf(query), query);
     } catch (OAuthFault fault) {
       return ConsentPage.refusal(fault.description());
     }

@@ -5,7 +5,6 @@ import com.nimbusds.oauth2.sdk.AuthorizationErrorResponse;
 import com.nimbusds.oauth2.sdk.AuthorizationRequest;
 import com.nimbusds.oauth2.sdk.AuthorizationSuccessResponse;
 import com.nimbusds.oauth2.sdk.ErrorObject;
-import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.ResponseMode;
 import com.nimbusds.oauth2.sdk.ResponseType;
 import com.nimbusds.oauth2.sdk.id.Issuer;
@@ -47,12 +46,8 @@ record Petition(AuthorizationServer server, Client client, String redirect, Quer
 
   /** Checks the rest of the request, and returns its PKCE challenge. */
   String challenge() {
-    AuthorizationRequest request;
-    try {
-      request = AuthorizationRequest.parse(query.toMultiMap());
-    } catch (ParseException malformed) {
-      throw ClientSite.faultOf(malformed);
-    }
+    AuthorizationRequest request =
+        Messages.read(() -> AuthorizationRequest.parse(query.toMultiMap()));
     if (!ResponseType.CODE.equals(request.getResponseType())) {
       throw OAuthFault.of("unsupported_response_type", "response_type must be code.");
     }

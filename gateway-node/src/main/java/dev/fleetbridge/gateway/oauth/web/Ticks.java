@@ -8,6 +8,8 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
+import dev.fleetbridge.protocol.tools.ToolSpec;
 import dev.fleetbridge.protocol.tools.Toolset;
 import java.util.List;
 import java.util.Set;
@@ -45,11 +47,30 @@ record Ticks(Set<String> scopes, Set<String> devices, String typed, Set<String> 
   }
 
   Grant toGrant(Caps caps, List<Device> offered) {
-    return new Grant(
-        chosen(caps.scopes(), scopes, "permission"),
-        devicesAmong(offered),
-        chosen(caps.toolsets(), toolsets, "toolset"),
-        Grant.Route.COMPUTER);
+    var grant =
+        new Grant(
+            chosen(caps.scopes(), scopes, "permission"),
+            devicesAmong(offered),
+            chosen(caps.toolsets(), toolsets, "toolset"),
+            Grant.Route.COMPUTER);
+    grant.scopes().forEach(scope -> requireItsToolset(scope, grant));
+    return grant;
+  }
+
+  /** Some scopes belong to one toolset, and would silently give nothing without it. */
+  private static void requireItsToolset(Scope scope, Grant grant) {
+    List<Toolset> homes =
+        ToolCatalog.all().stream()
+            .filter(tool -> tool.scope() == scope)
+            .map(ToolSpec::toolset)
+            .distinct()
+            .toList();
+    if (!Scope.DEFAULTS.contains(scope) && homes.size() == 1 && !grant.includes(homes.getFirst())) {
+      throw new Refusal(
+          ErrorCode.INVALID_ARGUMENT,
+          "%s gives nothing without the toolset %s.".formatted(scope, Names.of(homes.getFirst())),
+          "Tick both, or neither.");
+    }
   }
 
   private Set<String> devicesAmong(List<Device> offered) {

@@ -3,7 +3,6 @@ package dev.fleetbridge.gateway.oauth.web;
 import com.nimbusds.oauth2.sdk.AbstractOptionallyIdentifiedRequest;
 import com.nimbusds.oauth2.sdk.AccessTokenResponse;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
-import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
 import com.nimbusds.oauth2.sdk.Scope;
 import com.nimbusds.oauth2.sdk.TokenRequest;
@@ -31,8 +30,8 @@ import org.apache.pekko.http.javadsl.model.HttpResponse;
 /** /token and /revoke. */
 record TokenEndpoint(AuthorizationServer server) {
 
-  HttpResponse token(WebRequest web) throws ParseException {
-    TokenRequest request = TokenRequest.parse(forNimbus(web));
+  HttpResponse token(WebRequest web) {
+    TokenRequest request = Messages.read(() -> TokenRequest.parse(forNimbus(web)));
     server.requireOwn(request.getResources());
     TokenMint.Pair pair =
         switch (request.getAuthorizationGrant()) {
@@ -86,8 +85,9 @@ record TokenEndpoint(AuthorizationServer server) {
     }
   }
 
-  HttpResponse revoke(WebRequest web) throws ParseException {
-    TokenRevocationRequest request = TokenRevocationRequest.parse(forNimbus(web));
+  HttpResponse revoke(WebRequest web) {
+    TokenRevocationRequest request =
+        Messages.read(() -> TokenRevocationRequest.parse(forNimbus(web)));
     server.mint().revoke(request.getToken().getValue(), clientOf(request));
     server.directory().confirmed();
     return HttpResponse.create();
@@ -117,7 +117,7 @@ record TokenEndpoint(AuthorizationServer server) {
       request.setAuthorization(web.header("Authorization"));
     }
     // Read by Pekko first, which refuses a broken escape where Nimbus would throw.
-    request.setBody(web.form().render(HttpCharsets.UTF_8));
+    request.setBody(Messages.withoutBlanks(web.form()).render(HttpCharsets.UTF_8));
     return request;
   }
 }
