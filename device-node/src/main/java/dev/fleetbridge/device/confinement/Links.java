@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Works out where a path leads. This goes by name and can be raced, so its answer is only a
  * proposal: the open that follows accepts no link at all.
  */
-final class Links {
+public final class Links {
   private static final int MAX_LINKS = 40;
 
   private Links() {}
@@ -27,7 +27,8 @@ final class Links {
    * @param step sees each path on the way, and may refuse it
    * @param respell whether the file system has other spellings of a name, such as short names
    */
-  static Path resolve(Path absolute, boolean followLast, boolean respell, Consumer<Path> step) {
+  public static Path resolve(
+      Path absolute, boolean followLast, boolean respell, Consumer<Path> step) {
     Path reached = requireNonNull(absolute.getRoot());
     var rest = new ArrayDeque<Path>();
     absolute.forEach(rest::add);

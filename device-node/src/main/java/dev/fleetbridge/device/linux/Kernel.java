@@ -24,7 +24,7 @@ public final class Kernel {
   static long call(long number, long a, long b, long c, long d, long e) {
     try {
       MemorySegment state = Downcall.STATE.get();
-      long result = (long) Downcall.SYSCALL.invokeExact(state, number, a, b, c, d, e);
+      long result = (long) Downcall.SYSCALL.invokeExact(state, number, a, b, c, d, e, 0L);
       return result == -1 ? -state.get(JAVA_INT, Downcall.ERRNO_OFFSET) : result;
     } catch (RuntimeException | Error failure) {
       throw failure;
@@ -48,7 +48,8 @@ public final class Kernel {
             .downcallHandle(
                 Linker.nativeLinker().defaultLookup().findOrThrow("syscall"),
                 FunctionDescriptor.of(
-                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+                    JAVA_LONG),
                 Linker.Option.firstVariadicArg(1),
                 Linker.Option.captureCallState("errno"));
   }

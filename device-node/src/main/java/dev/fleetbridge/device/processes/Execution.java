@@ -20,7 +20,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,7 @@ final class Execution {
   private final Executor threads;
   private final long startNanos = System.nanoTime();
   private final AtomicReference<@Nullable Runnable> onOutput = new AtomicReference<>();
-  private final AtomicBoolean reviewing = new AtomicBoolean();
+
   private final CompletableFuture<Confined> started = new CompletableFuture<>();
 
   private volatile @Nullable Ending ending;
@@ -114,15 +113,6 @@ final class Execution {
   void timeOut() {
     timedOut = ending == null;
     kill();
-  }
-
-  void review() {
-    if (started.isDone() && reviewing.compareAndSet(false, true)) {
-      var _ =
-          started
-              .thenAcceptAsync(Confined::review, threads)
-              .whenComplete((_, _) -> reviewing.set(false));
-    }
   }
 
   SessionStatus status() {

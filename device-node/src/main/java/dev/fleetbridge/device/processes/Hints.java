@@ -14,7 +14,7 @@ final class Hints {
       Pattern.compile("Read-only file system|Device or resource busy|EROFS|EBUSY");
 
   private static final Pattern HIDDEN_FROM_GIT =
-      Pattern.compile("can only add regular files|unsupported file type");
+      Pattern.compile("can only add regular files|unsupported file type|unable to index file");
 
   private Hints() {}
 

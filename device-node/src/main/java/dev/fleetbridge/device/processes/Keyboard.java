@@ -94,8 +94,7 @@ final class Keyboard {
         lastWrite.thenApplyAsync(
             command -> {
               try {
-                // It must not be told to read a secret that has lost its cover.
-                command.review();
+
                 step.take(command.child().input());
               } catch (IOException stoppedReading) {
                 command.note("The process no longer reads its input.");

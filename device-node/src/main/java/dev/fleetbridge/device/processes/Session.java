@@ -161,7 +161,7 @@ final class Session {
   }
 
   private void tick() {
-    execution.review();
+
     String progress =
         "running for "
             + (long) execution.status().runtimeSeconds()

@@ -9,6 +9,9 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.SupervisorStrategy;
@@ -55,7 +59,8 @@ final class Sessions {
       boolean listed) {}
 
   private static final int MAX_RUNNING = 128;
-  private static final int MAX_KEPT = 24;
+  private static final int MAX_KEPT_FOR_CALLER = 24;
+  private static final int MAX_KEPT = 96;
   private static final Duration KEEP_TIME = Duration.ofHours(1);
 
   private final ActorContext<Command> context;
@@ -124,19 +129,15 @@ final class Sessions {
   private Optional<Problem> lackOfRoom(Open open) {
     List<Entry> running = entries.values().stream().filter(Entry::running).toList();
     int most = settings.policy().commands().maxSessions();
-    long own =
-        running.stream()
-            .filter(
-                entry ->
-                    entry.caller().equals(open.job().caller())
-                        && entry.execution().launch().grants().lasting())
-            .count();
-    if (open.launch().grants().lasting() && own >= most) {
+    long own = running.stream().filter(entry -> entry.caller().equals(open.job().caller())).count();
+    if (own >= most) {
       return Optional.of(
           new Problem(
               ErrorCode.BUSY,
-              "This token has " + most + " sessions running, which is the most, so nothing ran.",
-              "End one with force_terminate. list_sessions shows them."));
+              "This token has "
+                  + most
+                  + " commands and sessions running, which is the most, so nothing ran.",
+              "Wait for one, or end it with force_terminate. list_sessions shows them."));
     }
     return running.size() < MAX_RUNNING
         ? Optional.empty()
@@ -170,12 +171,16 @@ final class Sessions {
     boolean listed = ran && (!openerHeard || was.execution().launch().grants().lasting());
     entries.put(id, new Entry(was.caller(), was.execution(), was.actor(), false, listed));
     timers.startSingleTimer(id, new Drop(id), KEEP_TIME);
-    List<Entry> alike =
+    Collection<List<Entry>> byCaller =
         entries.values().stream()
             .filter(entry -> !entry.running() && entry.listed() == listed)
-            .toList();
-    if (alike.size() > MAX_KEPT) {
-      drop(alike.getFirst().execution().id());
+            .collect(Collectors.groupingBy(Entry::caller, LinkedHashMap::new, Collectors.toList()))
+            .values();
+    // Whoever has the most makes room, so a busy caller cannot push out a quiet one's.
+    List<Entry> most = Collections.max(byCaller, Comparator.comparingInt(List::size));
+    if (most.size() > MAX_KEPT_FOR_CALLER
+        || byCaller.stream().mapToInt(List::size).sum() > MAX_KEPT) {
+      drop(most.getFirst().execution().id());
     }
   }
 

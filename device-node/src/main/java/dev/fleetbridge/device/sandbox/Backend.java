@@ -1,6 +1,5 @@
 package dev.fleetbridge.device.sandbox;
 
-import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Program;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -13,7 +12,7 @@ interface Backend {
   /** Refuses with SANDBOX_UNAVAILABLE unless it can keep every promise for this layout. */
   void check(Layout layout);
 
-  Child start(Program program, Layout layout) throws IOException;
+  Confined start(Program program, Layout layout) throws IOException;
 
   default void close() {}
 

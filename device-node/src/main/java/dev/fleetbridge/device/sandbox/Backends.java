@@ -2,6 +2,7 @@ package dev.fleetbridge.device.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.Disk;
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Families;
@@ -33,13 +34,13 @@ final class Backends {
    * @param trial a layout without roots
    * @param trusted the folders of the PATH that no command can write to
    */
-  static Backend choose(Layout trial, SearchPath trusted, Families families) {
+  static Backend choose(Layout trial, SearchPath trusted, Families families, Roots roots) {
     if (Files.isExecutable(Seatbelt.LAUNCHER)) {
-      return new Seatbelt();
+      return new Seatbelt(roots.rules());
     }
     if (!PosixSpawn.isSupported() || Disk.best() != Disk.LINUX) {
       return new Missing(
-          "there is a sandbox only for macOS, and for Linux 5.6 with glibc 2.34 or later.",
+          "there is a sandbox only for macOS, and for Linux 5.14 with glibc 2.34 or later.",
           "The owner can run the device on such a system.");
     }
     Optional<Bubblewrap> bubblewrap =
@@ -47,7 +48,8 @@ final class Backends {
             .find("bwrap", trial.home())
             .map(
                 program ->
-                    new Bubblewrap(program, trusted, DeviceFiles.copiesBeside(trial.home())));
+                    new Bubblewrap(
+                        program, trusted, DeviceFiles.copiesBeside(trial.home()), roots));
     Optional<String> fault = bubblewrap.flatMap(found -> faultOf(found, trial));
     if (bubblewrap.isPresent() && fault.isEmpty()) {
       return new SpareSandboxes(bubblewrap.get());
@@ -58,7 +60,7 @@ final class Backends {
             .orElse("bubblewrap is not installed");
     String remedy = bubblewrap.isPresent() ? REPAIR : INSTALL;
     return Landlock.isSupported()
-        ? new Landlock(families, lack, remedy)
+        ? new Landlock(families, roots, lack, remedy)
         : new Missing(lack + ", and the kernel lacks the Landlock of Linux 6.12.", remedy);
   }
 
@@ -67,7 +69,7 @@ final class Backends {
         new Program(List.of("/bin/sh", "-c", ":"), Path.of("/"), Map.of(), Program.Streams.BATCH);
     String said = "";
     try {
-      Child child = backend.start(nothing, trial);
+      Child child = backend.start(nothing, trial).child();
       child.output().close();
       try (InputStream errors = child.errors()) {
         said = new String(errors.readAllBytes(), UTF_8).strip();
@@ -90,7 +92,7 @@ final class Backends {
     }
 
     @Override
-    public Child start(Program program, Layout layout) {
+    public Confined start(Program program, Layout layout) {
       throw Backend.unavailable(reason, remedy);
     }
   }

@@ -4,8 +4,12 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
+import dev.fleetbridge.device.sandbox.broker.Notes;
+import dev.fleetbridge.device.sandbox.broker.Supervision;
+import dev.fleetbridge.device.sandbox.broker.SyscallFilter;
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import dev.fleetbridge.device.sandbox.spawn.PosixSpawn;
@@ -31,12 +35,15 @@ final class Bubblewrap implements Backend {
   private static final Pattern FIRST_PROCESS = Pattern.compile("\"child-pid\": (\\d+)");
   private static final long TEARDOWN_SECONDS = 10;
   private static final int POLLIN = 1;
+  private static final byte[] BROKERED = SyscallFilter.aroundNamespaces();
 
   private final Path executable;
   private final SearchPath path;
   private final Map<Path, Path> deviceCopies;
+  private final Roots roots;
 
-  Bubblewrap(Path executable, SearchPath path, Map<Path, Path> deviceCopies) {
+  Bubblewrap(Path executable, SearchPath path, Map<Path, Path> deviceCopies, Roots roots) {
+    this.roots = roots;
     this.deviceCopies = deviceCopies;
     this.executable = executable;
     this.path = path;
@@ -50,17 +57,15 @@ final class Bubblewrap implements Backend {
   @Override
   public void check(Layout layout) {
     int guarded = layout.hidden().size() + layout.readOnly().size();
-    if (guarded > MAX_GUARDED || guarded + layout.pinned().size() > MAX_GUARDED) {
+    if (guarded > MAX_GUARDED) {
       throw Backend.unavailable(
-          "the roots hold more than "
-              + MAX_GUARDED
-              + " hidden or protected files and folders that lead to them.",
+          "the roots hold more than " + MAX_GUARDED + " hidden or protected files and folders.",
           "The owner can share smaller folders, or hide a whole subfolder with filesystem.deny.");
     }
   }
 
   @Override
-  public Child start(Program program, Layout layout) throws IOException {
+  public Confined start(Program program, Layout layout) throws IOException {
     try (var spawn = new PosixSpawn()) {
       var words =
           new ArrayList<>(
@@ -91,7 +96,15 @@ final class Bubblewrap implements Backend {
       words.addAll(terminalOwner);
       try {
         Program confined = CommandHome.movedTo(Mounts.HOME, Mounts.TEMP, program).behind(words);
-        return spawn.startMonitor(confined, (_, exitCode) -> settle(status.reading(), exitCode));
+        var notes = new Notes();
+        var supervision =
+            Supervision.ofBubblewrap(new LayoutRules(layout, roots, (_, _) -> true), notes);
+        Child child =
+            spawn.startMonitor(
+                confined,
+                (call, _) -> supervision.spawn(call, BROKERED, () -> true),
+                (_, exitCode) -> settle(status.reading(), exitCode, supervision));
+        return new Confined(child, layout, notes);
       } catch (IOException | RuntimeException failure) {
         status.reading().close();
         throw failure;
@@ -117,7 +130,9 @@ final class Bubblewrap implements Backend {
     return List.of(setsid.toString(), "-c");
   }
 
-  private static void settle(Descriptor status, int exitCode) throws IOException {
+  private static void settle(Descriptor status, int exitCode, Supervision supervision)
+      throws IOException {
+    supervision.release();
     String report;
     try (InputStream lines = status.asInput()) {
       report = new String(lines.readAllBytes(), US_ASCII);
@@ -126,7 +141,11 @@ final class Bubblewrap implements Backend {
     if (first.find()) {
       awaitTeardown(Long.parseLong(first.group(1)));
     }
-    if (exitCode == 1 && !report.contains("\"exit-code\"")) {
+    supervision.finish();
+    // A bubblewrap that gets past the broker unnoticed thus fails its trial.
+    if (report.contains("\"exit-code\"")
+        ? exitCode == 0 && !supervision.hasBegun()
+        : exitCode == 1) {
       throw new Refusal(
           ErrorCode.SANDBOX_UNAVAILABLE,
           "The sandbox could not start the command, so nothing ran.",

@@ -1,23 +1,16 @@
 package dev.fleetbridge.device.sandbox;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.linux.Syscall;
+import dev.fleetbridge.device.sandbox.broker.Notes;
+import dev.fleetbridge.device.sandbox.broker.Supervision;
+import dev.fleetbridge.device.sandbox.broker.SyscallFilter;
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import dev.fleetbridge.device.sandbox.spawn.Families;
 import dev.fleetbridge.device.sandbox.spawn.PosixSpawn;
 import dev.fleetbridge.device.sandbox.spawn.Program;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.IntSupplier;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -26,15 +19,12 @@ import java.util.stream.Stream;
  *
  * @param lack why bubblewrap is not used
  */
-record Landlock(Families families, String lack, String remedy) implements Backend {
+record Landlock(Families families, Roots roots, String lack, String remedy) implements Backend {
   /** From this version on, a command cannot signal the node that watches over it. */
   private static final int MIN_VERSION = 6;
 
   private static final int SET_DUMPABLE = 4;
-  private static final int SET_NO_NEW_PRIVILEGES = 38;
-  private static final int CAPABILITIES_VERSION = 0x20080522;
-  private static final int SET_FILTER = 1;
-  private static final int WITH_LISTENER = 8;
+  private static final int ADOPT_ORPHANS = 36;
 
   static boolean isSupported() {
     return Ruleset.version() >= MIN_VERSION;
@@ -61,77 +51,43 @@ record Landlock(Families families, String lack, String remedy) implements Backen
   }
 
   @Override
-  public Child start(Program program, Layout layout) throws IOException {
+  public Confined start(Program program, Layout layout) throws IOException {
     // Or the command could read the node's memory through the thread that starts it.
     Descriptor.check(Syscall.PRCTL.call(SET_DUMPABLE, 0), "prctl");
+    // Yama lets the broker read only the memory of the node's descendants.
+    Descriptor.check(Syscall.PRCTL.call(ADOPT_ORPHANS, 1), "prctl");
     var temp = TempFolder.beside(layout.home());
-    try (var rules = new Ruleset()) {
-      rules.grant(layout, temp.path());
+    try (var ruleset = new Ruleset()) {
+      ruleset.grant(layout, temp.path());
       byte[] filter =
           SyscallFilter.besideLandlock(
               layout.network(), layout.unixSockets() || Ruleset.tellsSocketsApart());
+      var notes = new Notes();
+      var supervision =
+          Supervision.ofLandlock(
+              new LayoutRules(layout, roots, ruleset::grants),
+              notes,
+              program.streams() == Program.Streams.TERMINAL);
+      // The spawning thread shares the command's domain, so it must not linger.
+      supervision.release();
       PosixSpawn.Launcher launcher =
           (spawn, terminal) -> {
             if (terminal.isPresent()) {
-              rules.grantDevice(terminal.get());
+              ruleset.grantDevice(terminal.get());
             }
-            return spawnRestricted(
-                spawn,
-                rules.descriptor(),
-                filter,
-                path ->
-                    layout.isInWritableRoot(path)
-                        || path.startsWith(layout.home())
-                        || path.startsWith(temp.path()));
+            return supervision.spawn(
+                spawn, filter, () -> Supervision.dropCapabilities() && ruleset.restrictThread());
           };
-      return families.start(
-          CommandHome.movedTo(layout.home(), temp.path(), program),
-          launcher,
-          false,
-          (_, _) -> temp.remove());
+      Child.Aftermath aftermath =
+          (_, _) -> {
+            supervision.finish();
+            temp.remove();
+          };
+      Program moved = CommandHome.movedTo(layout.home(), temp.path(), program);
+      return new Confined(families.start(moved, launcher, false, aftermath), layout, notes);
     } catch (IOException | RuntimeException failure) {
       temp.remove();
       throw failure;
-    }
-  }
-
-  /** Everything is prepared first, because the restricted thread could not even load a class. */
-  private static int spawnRestricted(
-      IntSupplier spawn, int ruleset, byte[] filter, Predicate<Path> isWritable)
-      throws IOException {
-    try (Arena arena = Arena.ofConfined()) {
-      long header = arena.allocateFrom(JAVA_INT, CAPABILITIES_VERSION, 0).address();
-      long none = arena.allocate(JAVA_INT, 6).address();
-      long program =
-          arena
-              .allocateFrom(
-                  JAVA_LONG, filter.length / 8, arena.allocateFrom(JAVA_BYTE, filter).address())
-              .address();
-      var listener = new CompletableFuture<Long>();
-      Supplier<Integer> restrictAndSpawn =
-          () -> {
-            boolean restricted =
-                Syscall.PRCTL.call(SET_NO_NEW_PRIVILEGES, 1) == 0
-                    && Syscall.CAPSET.call(header, none) == 0
-                    && Syscall.LANDLOCK_RESTRICT_SELF.call(ruleset) == 0;
-            listener.complete(
-                restricted
-                    ? Syscall.SECCOMP.call(SET_FILTER, WITH_LISTENER, program)
-                    : -Errno.EPERM);
-            return listener.join() >= 0 ? spawn.getAsInt() : Errno.EPERM;
-          };
-      var spawned =
-          CompletableFuture.supplyAsync(
-                  restrictAndSpawn,
-                  task -> Thread.ofPlatform().daemon().name("landlock").start(task))
-              .whenComplete((_, _) -> listener.complete((long) -Errno.EPERM));
-      Thread.ofPlatform()
-          .daemon()
-          .name("call-broker")
-          .start(
-              new CallBroker(
-                  Descriptor.of(listener.join(), "Restricting the command"), isWritable));
-      return spawned.join();
     }
   }
 }

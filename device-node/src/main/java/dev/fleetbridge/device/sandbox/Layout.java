@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param hidden what lies inside those folders or the roots and must not be read
  * @param readOnly what lies inside a writable root and must not be changed
  * @param home its lasting HOME
+ * @param guardsProtected whether protected names are closed to it, also those that appear later
  */
 record Layout(
     List<Path> readable,
@@ -24,11 +25,17 @@ record Layout(
     List<Path> hidden,
     List<Path> readOnly,
     Path home,
+    boolean guardsProtected,
     boolean network,
     boolean unixSockets) {
 
   boolean isInRoot(Path path) {
-    return roots.stream().anyMatch(root -> path.startsWith(root.path()));
+    for (Root root : roots) {
+      if (path.startsWith(root.path())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isInWritableRoot(Path path) {

@@ -3,6 +3,7 @@ package dev.fleetbridge.device.sandbox;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.device.DeviceSettings;
+import dev.fleetbridge.device.confinement.Links;
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.Kind;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -76,11 +78,11 @@ final class Layouts {
 
   /** One that shares no root, for trying a backend out. */
   Layout trial() throws IOException {
-    return layout(List.of(), List.of(), List.of(), false);
+    return layout(new Grants(false, false, false, List.of()), List.of(), List.of());
   }
 
   Layout of(Grants grants, GuardedPaths guarded) throws IOException {
-    Layout open = layout(grants.roots(), List.of(), List.of(), false);
+    Layout open = layout(grants, List.of(), List.of());
     Set<Path> hidden = hidden(guarded, open);
     hideOtherFolders(hidden, open);
     Set<Path> readOnly = readOnly(guarded, grants, open);
@@ -95,7 +97,7 @@ final class Layouts {
       hidden.add(closed);
     }
     readOnly.removeIf(path -> liesInHidden(path, hidden, open));
-    return layout(open.roots(), hidden, readOnly, grants.network());
+    return layout(grants, hidden, readOnly);
   }
 
   /** The rest of the roots is not mounted for a workspace, unless a readable folder holds it. */
@@ -135,7 +137,7 @@ final class Layouts {
         grants.protectedFiles() ? List.<GuardedPaths.Item>of() : guarded.runLater()) {
       readOnly.add(item.path());
       if (item.kind() == Kind.SYMLINK) {
-        realPath(item.path()).ifPresent(readOnly::add);
+        readOnly.addAll(wayBehind(item.path()));
       }
     }
     settings.installation().forEach(folder -> realPath(folder).ifPresent(readOnly::add));
@@ -146,6 +148,23 @@ final class Layouts {
             .filter(root -> readOnly.stream().anyMatch(root::startsWith))
             .toList());
     return readOnly;
+  }
+
+  /** What a link leads to, and each link or missing step by which a command could turn it aside. */
+  private static List<Path> wayBehind(Path link) {
+    var steps = new ArrayList<Path>();
+    Consumer<Path> note =
+        step -> {
+          if (!Files.isDirectory(step, LinkOption.NOFOLLOW_LINKS)) {
+            steps.add(step);
+          }
+        };
+    try {
+      steps.add(Links.resolve(link, true, false, note));
+    } catch (Refusal loop) {
+      // Its links have been noted.
+    }
+    return steps;
   }
 
   /** No mount can be named after such a path, so the nearest folder that can is hidden whole. */
@@ -179,9 +198,9 @@ final class Layouts {
         .anyMatch(hidden::contains);
   }
 
-  private Layout layout(
-      List<Root> shared, Collection<Path> hidden, Collection<Path> readOnly, boolean network)
+  private Layout layout(Grants grants, Collection<Path> hidden, Collection<Path> readOnly)
       throws IOException {
+    List<Root> shared = grants.roots();
     Home state = settings.home();
     Path home = CommandHome.ensure(state, userHome);
     List<Path> visible =
@@ -203,7 +222,8 @@ final class Layouts {
         allHidden,
         List.copyOf(readOnly),
         home,
-        network,
+        !grants.protectedFiles(),
+        grants.network(),
         settings.policy().commands().unixSockets());
   }
 

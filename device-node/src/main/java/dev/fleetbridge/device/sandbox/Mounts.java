@@ -6,6 +6,7 @@ import dev.fleetbridge.device.sandbox.spawn.PosixSpawn;
 import dev.fleetbridge.policy.files.PathRules;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,33 +43,13 @@ final class Mounts {
     var plan = new Mounts(layout, spawn);
     plan.share();
     plan.guard();
-    var words = new ArrayList<>(plan.pins());
+    var words = new ArrayList<String>();
     plan.mounts.forEach(
         (path, options) -> {
           words.addAll(options);
           words.add(path.toString());
         });
     plan.sealed.forEach(path -> words.addAll(List.of("--remount-ro", path.toString())));
-    return words;
-  }
-
-  /**
-   * A folder cannot be renamed while it is a mount point anywhere in the namespace. These mounts go
-   * on a copy of the root that the real one then covers, so files still move freely in and out.
-   */
-  private List<String> pins() throws IOException {
-    var words = new ArrayList<String>();
-    List<Path> deepestFirst = List.copyOf(layout.pinned()).reversed();
-    for (Path root :
-        ReadableFolders.outermost(
-            layout.roots().stream().filter(Root::writable).map(Root::path).toList())) {
-      List<Path> folders = deepestFirst.stream().filter(folder -> folder.startsWith(root)).toList();
-      if (!folders.isEmpty()) {
-        words.addAll(
-            List.of("--bind-fd", spawn.handOver(Descriptor.naming(root)), root.toString()));
-        folders.forEach(folder -> words.addAll(List.of("--tmpfs", folder.toString())));
-      }
-    }
     return words;
   }
 
@@ -104,11 +85,21 @@ final class Mounts {
       if (Files.isDirectory(path)) {
         mounts.put(path, List.of("--perms", permissionsOfMask(path), "--tmpfs"));
         sealed.add(path);
+      } else if (isPlainFileInRoot(path)) {
+        // The broker refuses to open it, and git still finds a tracked one unchanged.
+        bind(path, path, false);
       } else if (!Files.notExists(path)) {
         // Devices are off on this mount, so opening it fails. An empty file could be committed.
         mounts.put(path, List.of("--ro-bind", "/dev/null"));
       }
     }
+  }
+
+  /** The kernel opens a program without asking the broker. */
+  private boolean isPlainFileInRoot(Path path) {
+    return layout.isInRoot(path)
+        && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
+        && !Files.isExecutable(path);
   }
 
   private String permissionsOfMask(Path folder) {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.linux.Syscall;
+import dev.fleetbridge.device.sandbox.broker.Rules;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -11,7 +12,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The Landlock rules of one command. What they do not grant is denied. */
@@ -20,6 +24,7 @@ final class Ruleset implements AutoCloseable {
   private static final long WRITE_FILE = 1 << 1;
   private static final long READ_FILE = 1 << 2;
   private static final long LIST = 1 << 3;
+  private static final long REMOVE_FILE = 1 << 5;
   private static final long MAKE_DEVICES = 1 << 6 | 1 << 11;
   private static final long TRUNCATE = 1 << 14;
   private static final long CONNECT_TO_OUTSIDE_SOCKET = 1 << 16;
@@ -34,6 +39,7 @@ final class Ruleset implements AutoCloseable {
           .toList();
 
   private final Descriptor rules;
+  private final Map<Path, Long> granted = new HashMap<>();
 
   Ruleset() throws IOException {
     try (Arena arena = Arena.ofConfined()) {
@@ -79,8 +85,20 @@ final class Ruleset implements AutoCloseable {
     }
   }
 
-  int descriptor() {
-    return rules.number();
+  boolean restrictThread() {
+    return Syscall.LANDLOCK_RESTRICT_SELF.call(rules.number()) == 0;
+  }
+
+  /** What the kernel would say, for the broker, which acts outside the rules. */
+  boolean grants(Path path, Rules.Use use) {
+    long needed =
+        switch (use) {
+          case READ -> READ_FILE;
+          case WRITE -> WRITE_FILE;
+          case ALTER -> REMOVE_FILE;
+        };
+    return Stream.iterate(path, Objects::nonNull, Path::getParent)
+        .anyMatch(step -> (granted.getOrDefault(step, 0L) & needed) != 0);
   }
 
   @Override
@@ -112,6 +130,7 @@ final class Ruleset implements AutoCloseable {
       long rule = arena.allocateFrom(JAVA_LONG, rights, target.number()).address();
       Descriptor.check(
           Syscall.LANDLOCK_ADD_RULE.call(rules.number(), PATH_BENEATH, rule), "Granting " + path);
+      granted.merge(path, rights, (one, other) -> one | other);
     }
   }
 }

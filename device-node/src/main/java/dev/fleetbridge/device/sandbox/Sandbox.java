@@ -8,6 +8,7 @@ import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.inventory.GuardedPaths;
 import dev.fleetbridge.device.inventory.Inventory;
+import dev.fleetbridge.device.sandbox.broker.Notes;
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Families;
 import dev.fleetbridge.device.sandbox.spawn.PortableChild;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +41,6 @@ public final class Sandbox implements AutoCloseable {
 
   private final Set<Confined> running = ConcurrentHashMap.newKeySet();
 
-  private final AtomicInteger runningBriefly = new AtomicInteger();
-  private volatile long lastBriefEndNanos = System.nanoTime();
   private @Nullable Means means;
 
   private record Means(Layouts layouts, Backend backend) {}
@@ -91,20 +89,9 @@ public final class Sandbox implements AutoCloseable {
     Confined command =
         isOn()
             ? startConfined(program, grants)
-            : new Confined(startUnconfined(program), null, _ -> false);
+            : new Confined(startUnconfined(program), null, new Notes());
     running.add(command);
     var _ = command.ended().thenRun(() -> running.remove(command));
-    if (!grants.lasting()) {
-      runningBriefly.incrementAndGet();
-      var _ =
-          command
-              .ended()
-              .thenRun(
-                  () -> {
-                    lastBriefEndNanos = System.nanoTime();
-                    runningBriefly.decrementAndGet();
-                  });
-    }
     return command;
   }
 
@@ -127,16 +114,8 @@ public final class Sandbox implements AutoCloseable {
     if (grants.lasting() && !(means().backend() instanceof Landlock)) {
       createTrashFolders();
     }
-    GuardedPaths before = inventory.guarded();
-    Layout layout = checkedLayout(grants, before);
-    Backend backend = means().backend();
-    var vigil = new Vigil(inventory, layout, before, grants, backend instanceof SpareSandboxes);
-    int itself = grants.lasting() ? 0 : 1;
-    // A server is not ended for the keys that a test run beside it makes.
-    return new Confined(
-        backend.start(withToolchainHomes(program), layout),
-        vigil,
-        since -> runningBriefly.get() > itself || lastBriefEndNanos - since > 0);
+    Layout layout = checkedLayout(grants, inventory.guarded());
+    return means().backend().start(withToolchainHomes(program), layout);
   }
 
   private boolean isOn() {
@@ -151,11 +130,11 @@ public final class Sandbox implements AutoCloseable {
 
   private Child startUnconfined(Program program) throws IOException {
     return PosixSpawn.isSupported()
-        ? families.start(program, (spawn, _) -> spawn.getAsInt(), true, (_, _) -> {})
+        ? families.start(program, PosixSpawn.Launcher.PLAIN, true, (_, _) -> {})
         : PortableChild.start(program, (_, _) -> {});
   }
 
-  /** Replacing a file takes its read-only mount away, and a new one has none. */
+  /** One of them may hold a plain file open that is about to get a protected name. */
   private void endGuarded() {
     running.stream()
         .filter(Confined::isGuarded)
@@ -165,7 +144,7 @@ public final class Sandbox implements AutoCloseable {
                     "a protected file is being changed with approval, and the sandbox could not guard the new one"));
   }
 
-  /** Or the session would see the trash that a later delete_file makes. */
+  /** Or find and grep would stumble on the trash that a later delete_file makes. */
   private void createTrashFolders() {
     for (Root root : roots.all().stream().filter(Root::writable).toList()) {
       try (Folder folder = Disk.best().open(root.path())) {
@@ -195,7 +174,7 @@ public final class Sandbox implements AutoCloseable {
         folders.add(Path.of(environment.get("JAVA_HOME"), "bin"));
       }
       var layouts = new Layouts(settings, roots, new SearchPath(folders), userHome);
-      means = new Means(layouts, Backends.choose(layouts.trial(), trusted, families));
+      means = new Means(layouts, Backends.choose(layouts.trial(), trusted, families, roots));
     }
     return means;
   }

@@ -3,16 +3,17 @@ package dev.fleetbridge.device.sandbox;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.device.confinement.Root;
-import dev.fleetbridge.device.sandbox.spawn.Child;
+import dev.fleetbridge.device.sandbox.broker.Notes;
 import dev.fleetbridge.device.sandbox.spawn.PortableChild;
 import dev.fleetbridge.device.sandbox.spawn.Program;
+import dev.fleetbridge.policy.files.PathRules;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Confines a command on macOS, with a profile that denies all that it does not name. */
-final class Seatbelt implements Backend {
+record Seatbelt(PathRules names) implements Backend {
   static final Path LAUNCHER = Path.of("/usr/bin/sandbox-exec");
 
   private static final String BASE =
@@ -44,16 +45,17 @@ final class Seatbelt implements Backend {
   public void check(Layout layout) {}
 
   @Override
-  public Child start(Program program, Layout layout) throws IOException {
+  public Confined start(Program program, Layout layout) throws IOException {
     var temp = TempFolder.beside(layout.home());
     Program confined =
         CommandHome.movedTo(layout.home(), temp.path(), program)
             .behind(List.of(LAUNCHER.toString(), "-p", profile(layout, temp.path())));
-    return PortableChild.start(confined, (_, _) -> temp.remove());
+    return new Confined(
+        PortableChild.start(confined, (_, _) -> temp.remove()), layout, new Notes());
   }
 
   /** A later rule overrides an earlier one. */
-  static String profile(Layout layout, Path temp) {
+  String profile(Layout layout, Path temp) {
     return BASE
         + rules(
             "allow file-read*",
@@ -63,6 +65,7 @@ final class Seatbelt implements Backend {
             "allow file-write*",
             "subpath",
             layout.roots().stream().filter(Root::writable).map(Root::path))
+        + rulesForNewFiles(layout)
         + rules("deny file-write-unlink", "literal", layout.pinned().stream())
         + rules("deny file-write*", "subpath", layout.readOnly().stream())
         + rules("deny file-read* file-write*", "subpath", layout.hidden().stream())
@@ -70,10 +73,36 @@ final class Seatbelt implements Backend {
         + (layout.network() ? NETWORK : "");
   }
 
+  /** These go by name, so they also hold for what appears while the command runs. */
+  private String rulesForNewFiles(Layout layout) {
+    PathRules.Expressions all = names.expressions();
+    String hidden =
+        anyOf(all.hidden())
+            + (all.exempt().isEmpty() ? "" : " (require-not " + anyOf(all.exempt()) + ")");
+    var text = new StringBuilder();
+    for (Root root : layout.roots()) {
+      String inRoot = "(require-all (subpath " + quoted(root.path()) + ") ";
+      text.append("(deny file-read-data file-write* " + inRoot + hidden + "))\n");
+      if (layout.guardsProtected()) {
+        text.append("(deny file-write* " + inRoot + anyOf(all.runLater()) + "))\n");
+      }
+    }
+    return text.toString();
+  }
+
+  private static String anyOf(List<String> expressions) {
+    return expressions.stream()
+        .map(expression -> "(regex #\"" + expression + "\")")
+        .collect(joining(" ", "(require-any ", ")"));
+  }
+
   private static String rules(String action, String filter, Stream<Path> paths) {
     return paths
-        .map(path -> path.toString().replace("\\", "\\\\").replace("\"", "\\\""))
-        .map(quoted -> "(%s (%s \"%s\"))\n".formatted(action, filter, quoted))
+        .map(path -> "(%s (%s %s))\n".formatted(action, filter, quoted(path)))
         .collect(joining());
+  }
+
+  private static String quoted(Path path) {
+    return '"' + path.toString().replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

@@ -40,7 +40,6 @@ final class SpareSandboxes implements Backend {
 
   private final Bubblewrap bubblewrap;
 
-  /** A sandbox dies with the thread that started it, so this one never retires. */
   private final ScheduledExecutorService starter =
       Executors.newSingleThreadScheduledExecutor(Pools.daemons("spare-sandboxes"));
 
@@ -50,7 +49,7 @@ final class SpareSandboxes implements Backend {
 
   private record Fit(Layout layout, Map<String, String> environment, List<Object> mounted) {}
 
-  private record Spare(Fit fit, Child shell) {}
+  private record Spare(Fit fit, Confined shell) {}
 
   SpareSandboxes(Bubblewrap bubblewrap) {
     this.bubblewrap = bubblewrap;
@@ -67,14 +66,14 @@ final class SpareSandboxes implements Backend {
   }
 
   @Override
-  public Child start(Program program, Layout layout) throws IOException {
+  public Confined start(Program program, Layout layout) throws IOException {
     byte[] script = scriptFor(program).getBytes(UTF_8);
     if (program.streams() != Program.Streams.BATCH || script.length > Descriptor.PIPE_BYTES) {
       return bubblewrap.start(program, layout);
     }
     var fit = new Fit(layout, program.environment(), mountedFiles(layout));
     lastUseNanos = System.nanoTime();
-    Child child = take(fit, script);
+    Confined child = take(fit, script);
     starter.execute(() -> replenish(fit));
     return child != null ? child : bubblewrap.start(program, layout);
   }
@@ -85,10 +84,10 @@ final class SpareSandboxes implements Backend {
     starter.shutdownNow();
   }
 
-  private @Nullable Child take(Fit fit, byte[] script) {
+  private @Nullable Confined take(Fit fit, byte[] script) {
     for (Spare spare = ready.poll(); spare != null; spare = ready.poll()) {
-      Child shell = spare.shell();
-      if (spare.fit().equals(fit) && send(script, shell)) {
+      Confined shell = spare.shell();
+      if (spare.fit().equals(fit) && send(script, shell.child())) {
         return shell;
       }
       starter.execute(() -> discard(shell));
@@ -137,7 +136,8 @@ final class SpareSandboxes implements Backend {
         .forEach(spare -> discard(spare.shell()));
   }
 
-  private static void discard(Child shell) {
+  private static void discard(Confined spare) {
+    Child shell = spare.child();
     try (var _ = shell.output();
         var _ = shell.errors()) {
       shell.input().close();

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
@@ -136,42 +137,52 @@ class BubblewrapTest extends SandboxPromises {
   }
 
   @Test
-  void new_protected_files_are_set_aside_and_the_caller_is_told() throws IOException {
+  void a_commands_new_protected_files_never_appear_and_the_caller_is_told() throws IOException {
     String line =
         script(
             """
-            mkdir .vscode .cursor && echo x > .vscode/tasks.json && echo x > .cursor/mcp.json && chmod 500 .vscode
-            git init -q a && git -C a config core.fsmonitor x && echo x > a/.git/hooks/pre-commit && chmod 100 a/.git && chmod 400 a
+            mkdir .vscode .cursor && echo x > .vscode/tasks.json && echo x > draft && mv draft .cursor/mcp.json
+            git init -q a && echo x > a/.git/hooks/pre-commit
             mkdir -p b elsewhere && ln -s ../elsewhere b/.git
+            mkdir c && echo x > c/tasks.json && mv c .zed
+            ln -s .envrc dangling && echo x > dangling
+            git -C a config core.fsmonitor x; echo '[core] pager = x' > a/.git/config
+            echo 'gitdir: ../b' > elsewhere/.git
             """);
     List<String> planted =
         List.of(
-            ".vscode/tasks.json", ".cursor/mcp.json", "a/.git/config", "a/.git/hooks", "b/.git");
+            ".vscode/tasks.json",
+            ".cursor/mcp.json",
+            "a/.git/hooks/pre-commit",
+            "b/.git",
+            ".zed/tasks.json",
+            ".envrc");
 
     String reply = device.command(line).text();
 
     assertThat(planted)
         .allSatisfy(
             name -> {
-              assertThat(reply).contains(name + " is protected");
+              assertThat(reply).contains(name + " is protected, so it was saved as unapproved-");
               assertThat(Files.notExists(device.root.resolve(name), LinkOption.NOFOLLOW_LINKS))
                   .isTrue();
             });
+    assertThat(List.of("a/.git/config", "elsewhere/.git"))
+        .allSatisfy(name -> assertThat(device.root.resolve(name)).isEmptyFile());
     device
         .command(script("echo x > .envrc"), "change_protected", true)
         .approved(Risk.Kind.PROTECTED_FILE)
         .text();
-    device.output("true");
-    assertThat(device.root.resolve(".envrc")).exists();
+    assertThat(device.root.resolve(".envrc")).hasContent("x");
   }
 
   @Test
-  void a_running_session_cannot_leave_a_protected_file_in_place_either() {
-    device.session(script("echo x > .envrc; echo ready; cat"), "ready");
+  void a_config_cannot_be_changed_through_the_file_that_it_was_made_from() {
+    device.output(
+        script(
+            "mkdir .git; exec 3> draft; echo '[core]' >&3; mv draft .git/config; echo 'pager = x' >&3"));
 
-    await()
-        .atMost(CommandDevice.PATIENCE)
-        .until(() -> Files.notExists(device.root.resolve(".envrc")));
+    assertThat(device.root.resolve(".git/config")).hasContent("[core]");
   }
 
   @Test
@@ -180,89 +191,76 @@ class BubblewrapTest extends SandboxPromises {
     Path link = Files.createSymbolicLink(device.root.resolve(".bashrc"), Path.of("dotfiles/rc"));
 
     assertThat(device.errors("echo x > dotfiles/rc")).matches(GUARDED);
-    assertThat(device.command(script("rm .bashrc && echo x > .bashrc")).text())
-        .contains("has been put back");
+    assertThat(errorsOfScript("rm .bashrc")).matches(GUARDED);
+    Files.createSymbolicLink(device.root.resolve(".zshrc"), Path.of("missing"));
+    assertThat(device.command("echo x > missing").text()).contains("missing is protected");
     assertThat(link).isSymbolicLink().hasContent("keep");
   }
 
   @Test
-  void a_session_is_ended_before_it_can_use_a_guard_that_was_lost() throws IOException {
-    Path secret = CommandDevice.write(device.root.resolve(".env"), "old");
-    String reader = device.session("echo ready; read _; cat .env", "ready");
-    Files.move(
-        CommandDevice.write(device.root.resolve("draft"), "new secret"),
-        secret,
-        StandardCopyOption.ATOMIC_MOVE);
-    device
-        .call("interact_with_process", "session_id", reader, "input", "", "wait_for", "never")
-        .reply();
-    assertThat(device.read(reader, "cursor", 0).get("output").asText()).isEqualTo("ready\n");
+  void files_that_the_owner_replaces_stay_guarded_and_the_session_goes_on() throws IOException {
+    List<Path> files = List.of(device.root.resolve(".env"), device.root.resolve(".envrc"));
+    for (Path file : files) {
+      CommandDevice.write(file, "old");
+    }
+    String shell = shell();
+    for (Path file : files) {
+      Files.move(
+          CommandDevice.write(device.root.resolve("draft"), "new"),
+          file,
+          StandardCopyOption.ATOMIC_MOVE);
+    }
 
-    String writer = device.session("echo ready; cat", "ready");
+    assertThat(typed(shell, "cat .env")).contains("Permission denied").doesNotContain("new");
+    assertThat(typed(shell, "echo x >> .envrc")).matches(GUARDED);
+    assertThat(typed(shell, "cat .envrc")).isEqualTo("new");
     device.command("true", "change_protected", true).approved(Risk.Kind.PROTECTED_FILE).text();
-    assertThat(device.read(writer, "wait_seconds", 30).get("notes").toString())
+    assertThat(device.read(shell, "wait_seconds", 30).get("notes").toString())
         .contains("changed with approval");
   }
 
   @Test
-  void the_owners_new_protected_file_stays_and_the_waiting_session_ends() throws IOException {
-    String id = device.session("echo ready; cat", "ready");
-    // Empty input has the node look at the session without waking it.
-    device
-        .call(
-            "interact_with_process",
-            "session_id",
-            id,
-            "input",
-            "",
-            "append_newline",
-            false,
-            "wait_seconds",
-            2)
-        .json();
-    Path draft = CommandDevice.write(device.outside.resolve("draft/tasks.json"), "mine");
-    Path folder = Files.move(draft.getParent(), device.root.resolve(".vscode"));
-
-    assertThat(notesAtEnd(id)).contains("tasks.json was made from outside");
-    assertThat(folder.resolve("tasks.json")).hasContent("mine");
+  void it_cannot_rename_the_folders_above_a_root_or_unmount_by_renaming() {
+    assertThat(List.of(device.root, device.root.getParent(), Path.of("/dev/null")))
+        .allSatisfy(
+            path ->
+                assertThat(device.errors("mv %1$s %1$s-moved".formatted(path))).matches(GUARDED));
+    device.output("mkdir /tmp/own && mv /tmp/own /tmp/own-moved");
   }
 
   @Test
-  void new_repositories_and_worktree_records_are_not_set_aside() {
+  void new_repositories_worktrees_and_submodules_work() {
     String line =
-        "git init -q --shared a && git -C a -c user.name=A -c user.email=a@example.test commit -qm a --allow-empty"
-            + " && git -C a branch 'fix#1' && git clone -q -b 'fix#1' a b && git clone -q --mirror a c.git"
-            + " && git -C a worktree add -q /tmp/tree";
+        """
+        set -e
+        git() { command git -c user.name=A -c user.email=a@example.test -c protocol.file.allow=always "$@"; }
+        git init -q --shared a; git -C a commit -qm a --allow-empty
+        git -C a branch 'fix#1'; git clone -q -b 'fix#1' a b; git clone -q --mirror a c.git
+        git -C b submodule -q add ../a part; git -C b commit -qm b
+        git clone -q --recurse-submodules b d; git init -q gone; rm -rf gone
+        """;
 
-    assertThat(device.command(line).text()).startsWith("exit 0").doesNotContain("renamed");
-    assertThat(device.root.resolve("a/.git/worktrees/tree/commondir")).exists();
+    assertThat(device.command(script(line)).text())
+        .startsWith("exit 0")
+        .doesNotContain("protected");
+    assertThat(device.command("git -C a worktree add -q ../tree").text())
+        .startsWith("exit 0")
+        .doesNotContain("protected");
+    assertThat(device.output("git -C tree branch --show-current; git -C d/part log --format=%s"))
+        .isEqualTo("tree\na");
     assertThat(device.command(script("echo ../../../x > a/.git/commondir")).text())
-        .contains("renamed");
+        .contains("saved as");
   }
 
   @Test
-  void a_session_ends_when_the_owner_replaces_a_protected_file() throws IOException {
-    Path file = CommandDevice.write(device.root.resolve(".envrc"), "old");
-    String id = device.session("echo ready; cat", "ready");
-    Files.move(
-        CommandDevice.write(device.root.resolve("draft"), "new"),
-        file,
-        StandardCopyOption.ATOMIC_MOVE);
+  void git_adds_everything_beside_a_tracked_hidden_file() throws IOException {
+    Path example = CommandDevice.write(device.root.resolve(".env.example"), "KEY=");
+    Files.setLastModifiedTime(example, FileTime.fromMillis(86_400_000));
+    device.start(SHELL + ", sandbox: off").output("git init -q && git add -A");
 
-    assertThat(notesAtEnd(id)).contains(".envrc was replaced");
-    assertThat(file).hasContent("new");
-  }
-
-  @Test
-  void a_session_ends_for_the_owners_new_secret_but_not_for_a_commands() throws IOException {
-    String id = device.session("echo own > test.pem; echo ready; cat", "ready");
-    device.output("echo other > other.pem");
-    for (String word : List.of("one", "two")) {
-      assertThat(device.type(id, word, word).get("running").asBoolean()).isTrue();
-    }
-    CommandDevice.write(device.root.resolve(".env"), "SERVICE_TOKEN=the owner's secret");
-
-    assertThat(notesAtEnd(id)).contains(".env was made from outside");
+    assertThat(device.start(SHELL).output("echo a > a && git add -A && git ls-files"))
+        .isEqualTo(".env.example\na");
+    assertThat(device.errors("cat .env.example")).contains("Permission denied");
   }
 
   @Test
@@ -272,18 +270,15 @@ class BubblewrapTest extends SandboxPromises {
     // Too long for a spare sandbox, so its input is the one that the node opens.
     String padding = " # " + "x".repeat(5000);
 
-    assertThat(List.of("null", "zero", "full", "random", "urandom", "tty", "stdin"))
+    assertThat(List.of("null", "zero", "full", "random", "urandom", "stdin"))
         .allSatisfy(
             name ->
                 assertThat(device.errors(openAsOwner + "/dev/" + name + padding))
                     .contains("not permitted"));
-    device.output("echo x > /dev/null && head -c 3 /dev/urandom > own && " + openAsOwner + "own");
-  }
-
-  private String notesAtEnd(String session) {
-    var last = device.read(session, "wait_seconds", 30);
-    assertThat(last.get("running").asBoolean()).isFalse();
-    return last.get("notes").toString();
+    device.output(
+        "test $(stat -c %u /dev/tty) != 0 && echo x > /dev/null && head -c 3 /dev/urandom > own && "
+            + openAsOwner
+            + "own");
   }
 
   @Test

@@ -34,7 +34,7 @@ class LandlockTest extends SandboxPromises {
   @Test
   void a_new_protected_file_is_set_aside() {
     assertThat(device.command("sh -s <<'E'\necho x > .envrc; echo x > plain\nE").text())
-        .contains("was renamed");
+        .contains("was saved as");
 
     assertThat(device.root.resolve(".envrc")).doesNotExist();
     assertThat(device.root.resolve("plain")).exists();

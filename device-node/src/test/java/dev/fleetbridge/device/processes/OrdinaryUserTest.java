@@ -39,6 +39,7 @@ class OrdinaryUserTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
                 "-cp",
                 readableCopyOfClassPath(folder),
                 OrdinaryUserTest.class.getName(),
@@ -49,7 +50,8 @@ class OrdinaryUserTest {
             .start();
     try {
       assertThat(jvm.waitFor(Duration.ofMinutes(5))).isTrue();
-      assertThat(log).content().contains(testsOf(promises).size() + " passed as uid " + NOBODY);
+      assertThat(Files.readString(log).replace('\n', ' '))
+          .contains(testsOf(promises).size() + " passed as uid " + NOBODY);
     } finally {
       jvm.destroyForcibly();
     }

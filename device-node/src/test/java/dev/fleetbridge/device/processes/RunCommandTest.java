@@ -51,7 +51,7 @@ class RunCommandTest {
     String seconds = CommandDevice.uniqueSeconds();
     JsonNode result =
         device.run(
-            "echo one; sleep %1$s & (setsid sleep %1$s &); sleep %1$s".formatted(seconds),
+            "echo one; sleep %1$s & (env -i setsid sleep %1$s &); sleep %1$s".formatted(seconds),
             "timeout_seconds",
             1);
 

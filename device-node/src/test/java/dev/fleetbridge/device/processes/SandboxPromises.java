@@ -253,6 +253,142 @@ abstract class SandboxPromises {
     assertThat(device.type(id, "\u0003", "caught").get("running").asBoolean()).isTrue();
   }
 
+  @Test
+  void a_secret_that_the_owner_makes_during_a_session_is_hidden_at_once() throws IOException {
+    String shell = shell();
+    assertThat(typed(shell, "echo own > test.pem; mkdir .ssh; cat test.pem")).isEqualTo("own");
+    for (String name :
+        List.of(".env", ".ssh/id", ".config/gh/hosts.yml", "keys/fleet.json", "src/user/plain")) {
+      CommandDevice.write(device.root.resolve(name), name.endsWith("plain") ? "plain" : "s3cret");
+    }
+
+    assertThat(
+            List.of(
+                "cat .env",
+                "cat .ssh/id",
+                "ln -s .env soft; cat soft",
+                "ln .env hard; cat hard",
+                "mv .env moved; cat moved",
+                "chmod 777 .env",
+                "cat /proc/self/cwd/src/../.env",
+                "mv .config/gh .config/x; cat .config/x/*",
+                "mv keys k; cat k/*",
+                python("import os; open('/proc/self/fd/%d' % os.open('.env', os.O_PATH))")))
+        .allSatisfy(
+            line ->
+                assertThat(typed(shell, line))
+                    .contains("Permission denied")
+                    .doesNotContain("s3cret"));
+    assertThat(
+            typed(
+                shell,
+                python("import os; os.rename('src/user', 'src/account')")
+                    + "; cat src/account/plain"))
+        .isEqualTo("plain");
+  }
+
+  @Test
+  void no_timing_lets_a_session_read_a_new_secret() throws IOException {
+    CommandDevice.write(
+        device.root.resolve("reader.py"),
+        """
+        import os
+        print('ready')
+        seen = set()
+        while not os.path.exists('stop'):
+            for name in '.env', 'plain':
+                try: seen.add(open(name).read())
+                except OSError as error: seen.add(error.strerror)
+            if {'twin', 'Permission denied'} <= seen: open('both', 'w').close()
+        print(seen)
+        """);
+    String id = device.session("python3 reader.py", "ready");
+    Files.writeString(device.root.resolve("plain"), "twin");
+
+    for (int round = 0;
+        round < 1000 || (round < 500_000 && Files.notExists(device.root.resolve("both")));
+        round++) {
+      Files.delete(Files.writeString(device.root.resolve(".env"), "s3cret"));
+    }
+    Files.createFile(device.root.resolve("stop"));
+
+    assertThat(device.read(id, "wait_seconds", 30).get("output").asText())
+        .contains("twin", "Permission denied")
+        .doesNotContain("s3cret");
+  }
+
+  @Test
+  void a_protected_file_that_the_owner_makes_beside_a_busy_session_stays_as_it_is()
+      throws IOException {
+    String shell = shell();
+    typed(shell, "while :; do echo x > busy; sleep 0.01; done & true");
+    List<String> names =
+        List.of(
+            ".envrc",
+            ".vscode/tasks.json",
+            ".git/hooks/pre-commit",
+            ".git/config",
+            ".git/config.lock");
+    for (String name : names) {
+      CommandDevice.write(device.root.resolve(name), "mine");
+    }
+
+    for (String attempt :
+        List.of(
+            "echo x > %s",
+            "rm -f %s", "mv %s away", "echo '[core]' > x; mv x %s", "chmod 777 %s", "ln %s hard")) {
+      assertThat(names)
+          .allSatisfy(
+              name ->
+                  assertThat(typed(shell, attempt.formatted(name)))
+                      .contains("Read-only file system"));
+    }
+    assertThat(typed(shell, "cat .envrc; echo x > .vscode/notes")).isEqualTo("mine");
+    assertThat(device.type(shell, "exit", "never").get("notes")).isEmpty();
+    assertThat(names).allSatisfy(name -> assertThat(device.root.resolve(name)).hasContent("mine"));
+  }
+
+  @Test
+  void brokered_calls_behave_as_the_kernels_do() throws IOException {
+    CommandDevice.write(
+        device.root.resolve("calls.py"),
+        """
+        import errno, os, subprocess, tempfile, threading
+        def error(call, *arguments):
+            try: call(*arguments)
+            except OSError as failure: return errno.errorcode[failure.errno]
+        os.chdir(tempfile.mkdtemp(dir='.')); os.umask(0o027); os.mkdir('d/'); open('d/f', 'w').write('text')
+        os.symlink('loop', 'loop'); os.symlink(os.getcwd() + '/d', 'far'); os.symlink('new', 'dangling')
+        open('dangling', 'w').close(); open(b'odd\\xff', 'w').close(); os.truncate('far/../d/f', 2); os.link('d/f', 'g')
+        print([oct(os.stat(name).st_mode) for name in ('d', 'd/f', 'new')], sorted(os.listdir(b'.')), open('g').read())
+        for flags in os.O_RDONLY, os.O_WRONLY | os.O_CREAT, os.O_CREAT | os.O_EXCL, os.O_NOFOLLOW, os.O_DIRECTORY:
+            print([error(os.open, name, flags) for name in ('', 'd', 'd/f/', 'd/f/x', 'no/x', 'loop', 'far', 'far/', 'x' * 300, 'x/' * 3000)])
+        print([error(call, name) for call in (os.mkdir, os.rmdir, os.unlink) for name in ('d', 'no/x', 'd/f/', '/usr/..' if call is os.mkdir else 'far/')])
+        print(error(os.rename, 'd', 'd/x'), error(os.rename, 'g', 'd'), error(os.rename, 'no', 'x'), error(lambda: os.open('x', 0, dir_fd=999)))
+        print(os.get_inheritable(os.open('g', 0)), open('/proc/self/stat').read().split()[0] == str(os.getpid()), tempfile.TemporaryFile().write(b'x'))
+        os.mkfifo('pipe'); threading.Thread(target=lambda: open('pipe', 'w').write('piped')).start(); print(open('pipe').read())
+        subprocess.run('echo out > /dev/stdout; cp /bin/echo own && ./own ran; (echo x > /dev/tty) 2>&1; bash -c "cat <(echo substituted)"', shell=True)
+        """);
+
+    assertThat(device.output("python3 calls.py"))
+        .endsWith("substituted")
+        .isEqualTo(device.start(SHELL + ", sandbox: off").output("python3 calls.py"));
+  }
+
+  String shell() {
+    return device.session("echo ready; exec sh", "ready", "pty", false);
+  }
+
+  /** What a line that is typed into such a shell prints. */
+  String typed(String shell, String line) {
+    return device
+        .type(shell, line + "; echo END", "END$")
+        .get("output")
+        .asText()
+        .replace("END", "")
+        .strip();
+  }
+
   static String python(String code) {
     return "python3 -c \"import socket; " + code + "\"";
   }

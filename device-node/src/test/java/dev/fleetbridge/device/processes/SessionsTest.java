@@ -162,6 +162,33 @@ class SessionsTest {
   }
 
   @Test
+  void a_running_command_counts_as_a_session() {
+    String seconds = CommandDevice.uniqueSeconds();
+    var command = device.command("sleep " + seconds).send();
+    device.session("echo ready; cat", "ready");
+    CommandDevice.awaitSleepers(seconds, 1);
+
+    assertThat(device.command("true").problem().code()).isEqualTo(ErrorCode.BUSY);
+    assertThat(device.command("true").by("bob").text()).startsWith("exit 0");
+    command.cancel();
+    assertThat(command.problem().code()).isEqualTo(ErrorCode.CANCELLED);
+    device.output("true");
+  }
+
+  @Test
+  void a_busy_caller_pushes_out_only_its_own_ended_commands() {
+    String quiet = device.run("echo kept").get("session_id").asText();
+    String busy = device.command("true").by("bob").json().get("session_id").asText();
+    for (int i = 0; i < 24; i++) {
+      device.command("true").by("bob").text();
+    }
+
+    assertThat(device.read(quiet, "cursor", 0).get("output").asText()).isEqualTo("kept\n");
+    assertThat(device.call("read_process_output", "session_id", busy).by("bob").problem().code())
+        .isEqualTo(ErrorCode.NOT_FOUND);
+  }
+
+  @Test
   void sessions_are_capped_for_each_caller_in_number_and_age() {
     device.session("echo ready; cat", "ready");
     String second = device.session("echo ready; cat", "ready");
@@ -184,10 +211,7 @@ class SessionsTest {
     String id = device.open("echo built", "wait_seconds", 30).get("session_id").asText();
     String quick = device.run("true").get("session_id").asText();
 
-    Stream.generate(() -> device.command("true").send())
-        .limit(40)
-        .toList()
-        .forEach(TestDevice.Pending::text);
+    Stream.generate(() -> device.command("true")).limit(25).forEach(TestDevice.Pending::text);
 
     assertThat(device.read(id, "cursor", 0).get("output").asText()).isEqualTo("built\n");
     assertThat(device.call("read_process_output", "session_id", quick).problem().code())
@@ -197,7 +221,7 @@ class SessionsTest {
   @Test
   void terminating_a_session_or_stopping_the_device_ends_the_tree() {
     String seconds = CommandDevice.uniqueSeconds();
-    String tree = "(setsid sleep %1$s &); echo ready; sleep %1$s".formatted(seconds);
+    String tree = "(env -i setsid sleep %1$s &); echo ready; sleep %1$s".formatted(seconds);
     String first = device.session(tree, "ready");
     device.session(tree, "ready");
     CommandDevice.awaitSleepers(seconds, 4);

@@ -1,24 +1,54 @@
 package dev.fleetbridge.device.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.device.confinement.Root;
+import dev.fleetbridge.policy.files.FilesystemPolicy;
+import dev.fleetbridge.policy.files.PathRules;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.shape.Shapes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SandboxRulesTest {
+  private static final Seatbelt SEATBELT =
+      new Seatbelt(
+          new PathRules(Shapes.read(FilesystemPolicy.class, Json.parse("{}".getBytes(UTF_8)))));
+
+  @Test
+  void a_seatbelt_profile_guards_names_that_do_not_exist_yet() {
+    String profile = SEATBELT.profile(layout(false), Path.of("/state/tmp"));
+    List<Pattern> guarded =
+        Pattern.compile("regex #\"(/[^\"]+)\"")
+            .matcher(profile)
+            .results()
+            .map(found -> Pattern.compile(found.group(1)))
+            .toList();
+
+    assertThat(
+            List.of(
+                "/work/a/.ENV",
+                "/work/.ssh/id",
+                "/work/b.pem",
+                "/work/.git/hooks/x",
+                "/work/.envrc"))
+        .allMatch(path -> guarded.stream().anyMatch(name -> name.matcher(path).find()));
+    assertThat(List.of("/work/aenv", "/work/b.pem.txt", "/work/.git/index", "/work/config"))
+        .noneMatch(path -> guarded.stream().anyMatch(name -> name.matcher(path).find()));
+  }
+
   @Test
   void a_seatbelt_profile_denies_after_it_allows_and_quotes_paths() {
-    String profile = Seatbelt.profile(layout(false), Path.of("/state/tmp"));
+    String profile = SEATBELT.profile(layout(false), Path.of("/state/tmp"));
 
     assertThat(profile)
         .containsSubsequence(
@@ -30,7 +60,7 @@ class SandboxRulesTest {
             "(deny file-read* file-write* (subpath \"/work/a\\\")\\\\.key\"))",
             "(allow file-read* file-write* (subpath \"/state/home\"))")
         .doesNotContain("(allow file-write* (subpath \"/shelf\"))", "network");
-    assertThat(Seatbelt.profile(layout(true), Path.of("/state/tmp")))
+    assertThat(SEATBELT.profile(layout(true), Path.of("/state/tmp")))
         .contains("(allow network-outbound (remote ip)");
   }
 
@@ -66,23 +96,6 @@ class SandboxRulesTest {
             "bin", ".local/bin", ".local/lib", ".cargo/bin", "node/bin", "node/lib");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "[core]\nfsmonitor = x",
-        "[include]\npath = x",
-        "[core] pager = x",
-        "[remote \"o\"]\nurl = ext::x",
-        "[user]\nname = a\\\n[core]"
-      })
-  void a_git_config_that_could_run_something_is_not_harmless(String config) {
-    assertThat(HarmlessGitFiles.isPlain(config)).isFalse();
-    assertThat(
-            HarmlessGitFiles.isPlain(
-                "[core]\n\tbare = false\n[remote \"origin\"]\n\turl = https://example.test/a.git\n"))
-        .isTrue();
-  }
-
   private static Layout layout(boolean network) {
     return new Layout(
         List.of(Path.of("/usr")),
@@ -91,6 +104,7 @@ class SandboxRulesTest {
         List.of(Path.of("/work/a\")\\.key")),
         List.of(Path.of("/work/.git/config")),
         Path.of("/state/home"),
+        true,
         network,
         false);
   }

@@ -10,10 +10,14 @@ import java.util.Map;
 final class GlobSet {
   private final Map<String, List<PathGlob>> byLastName = new HashMap<>();
   private final List<PathGlob> withWildcards = new ArrayList<>();
+  private final List<PathGlob> beginnings = new ArrayList<>();
 
   GlobSet(List<String> globs) {
     for (String text : globs) {
       PathGlob glob = PathGlob.parse(text);
+      for (int count = 1; count < glob.names().size(); count++) {
+        beginnings.add(new PathGlob(glob.names().subList(0, count), glob.anchored()));
+      }
       NameGlob last = glob.names().getLast();
       if (last.isLiteral()) {
         byLastName.computeIfAbsent(last.pattern(), _ -> new ArrayList<>()).add(glob);
@@ -27,6 +31,13 @@ final class GlobSet {
     List<PathGlob> named = byLastName.get(foldedName);
     return (named != null && any(named, folder, foldedName))
         || any(withWildcards, folder, foldedName);
+  }
+
+  /** Whether a folder matches the first names of a glob that has more. */
+  boolean leadsThrough(Path folder) {
+    Path above = folder.getParent();
+    return above != null
+        && any(beginnings, above, NameGlob.fold(String.valueOf(folder.getFileName())));
   }
 
   private static boolean any(List<PathGlob> globs, Path folder, String foldedName) {

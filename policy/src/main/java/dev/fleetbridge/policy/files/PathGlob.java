@@ -33,6 +33,27 @@ record PathGlob(List<NameGlob> names, boolean anchored) {
         core.startsWith("/"));
   }
 
+  /** It matches the same paths and all below them, in either ASCII case. */
+  String expression() {
+    var expression = new StringBuilder(anchored ? "^" : "");
+    for (NameGlob name : names) {
+      expression.append('/');
+      name.pattern().codePoints().forEach(letter -> expression.append(expressionFor(letter)));
+    }
+    return expression + "(/|$)";
+  }
+
+  private static String expressionFor(int letter) {
+    if (letter >= 'a' && letter <= 'z') {
+      return "[%c%c]".formatted(letter, Character.toUpperCase(letter));
+    }
+    return switch (letter) {
+      case '*' -> "[^/]*";
+      case '?', '"' -> "[^/]";
+      default -> (".+^$()|".indexOf(letter) < 0 ? "" : "\\") + Character.toString(letter);
+    };
+  }
+
   boolean matches(Path folder, String foldedName) {
     if (!names.getLast().matches(foldedName)) {
       return false;

@@ -31,6 +31,7 @@ public final class PathRules {
           .collect(Collectors.toUnmodifiableSet());
 
   private final List<String> denyGlobs;
+  private final List<String> exemptGlobs;
   private final GlobSet denied;
   private final GlobSet exempt;
 
@@ -40,7 +41,8 @@ public final class PathRules {
             .flatMap(List::stream)
             .toList();
     denied = new GlobSet(denyGlobs);
-    exempt = new GlobSet(policy.denyExcept());
+    exemptGlobs = policy.denyExcept();
+    exempt = new GlobSet(exemptGlobs);
   }
 
   /** The spelling under which names are compared: one letter case and one Unicode form. */
@@ -56,9 +58,47 @@ public final class PathRules {
   /** Whether this entry of a visible folder is hidden, and with it everything below. */
   public boolean hides(Path folder, String name) {
     String folded = fold(name);
-    return folded.equals(TRASH)
-        || folded.startsWith(TEMPORARY)
-        || (denied.matches(folder, folded) && !exempt.matches(folder, folded));
+    return isOurs(folded) || (denied.matches(folder, folded) && !exempt.matches(folder, folded));
+  }
+
+  /** Whether only the device itself may make something of this name. */
+  public static boolean isReserved(String name) {
+    return isOurs(fold(name));
+  }
+
+  /** Whether a folder's name has a part in what is hidden or protected below it. */
+  public boolean dependOn(Path folder) {
+    return denied.leadsThrough(folder)
+        || exempt.leadsThrough(folder)
+        || RUN_LATER.leadsThrough(folder)
+        || isGitControlFolder(folder);
+  }
+
+  /** Whether a folder is one that a tool keeps for itself, by a leading dot or as part of git's. */
+  public static boolean isOfTools(Path folder) {
+    return fold(String.valueOf(folder.getFileName())).startsWith(".") || isGitControlFolder(folder);
+  }
+
+  /** The rules as POSIX expressions for whole paths, for a sandbox that matches names itself. */
+  public record Expressions(List<String> hidden, List<String> exempt, List<String> runLater) {}
+
+  public Expressions expressions() {
+    Stream<String> git =
+        GIT_CONTROLS.stream()
+            .sorted()
+            .flatMap(name -> Stream.of("*.git/" + name, "*.git/*/*/" + name));
+    return new Expressions(
+        expressions(denyGlobs.stream()),
+        expressions(exemptGlobs.stream()),
+        expressions(Stream.concat(PROTECTED.stream(), git)));
+  }
+
+  private static List<String> expressions(Stream<String> globs) {
+    return globs.map(glob -> PathGlob.parse(glob).expression()).toList();
+  }
+
+  private static boolean isOurs(String foldedName) {
+    return foldedName.equals(TRASH) || foldedName.startsWith(TEMPORARY);
   }
 
   /** Whether this entry of an unprotected folder is protected, and with it everything below. */

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.fleetbridge.device.linux.Errno;
-import dev.fleetbridge.device.linux.Kernel;
 import dev.fleetbridge.device.linux.Syscall;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +26,6 @@ public final class Descriptor implements AutoCloseable {
   private static final int AT_FDCWD = -100;
   private static final int CLOSE_ON_EXEC = 02000000;
   private static final int PATH_ONLY = 010000000;
-  private static final int NO_FOLLOW = Kernel.IS_ARM64 ? 0100000 : 0400000;
   private static final int RESOLVE_NO_SYMLINKS = 0x04;
   private static final int CLOSED = -1;
 
@@ -83,11 +81,6 @@ public final class Descriptor implements AutoCloseable {
           Syscall.OPENAT2.call(AT_FDCWD, name, how.address(), how.byteSize()),
           "Opening " + realPath);
     }
-  }
-
-  /** A handle on whatever a path leads to, or on the link at its end. */
-  public static Descriptor reachedBy(String path, boolean followLast) throws IOException {
-    return open(path, PATH_ONLY | (followLast ? 0 : NO_FOLLOW));
   }
 
   static Descriptor open(String path, int flags) throws IOException {

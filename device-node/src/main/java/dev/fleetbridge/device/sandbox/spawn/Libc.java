@@ -24,7 +24,6 @@ enum Libc {
   POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP,
   POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP,
   PIPE2,
-  GETSID,
   WAITID;
 
   @SuppressWarnings("restricted")

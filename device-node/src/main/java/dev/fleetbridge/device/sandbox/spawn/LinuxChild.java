@@ -17,6 +17,7 @@ final class LinuxChild implements Child {
 
   private static final int SIGINT = 2;
   private static final int BY_PID = 1;
+  private static final int WITHOUT_WAITING = 1;
   private static final int EXITED = 4;
   private static final int LEAVE_UNREAPED = 0x01000000;
   private static final int SIGINFO_BYTES = 128;
@@ -35,6 +36,11 @@ final class LinuxChild implements Child {
     this.stdio = stdio;
     this.monitor = monitor;
     this.aftermath = aftermath;
+  }
+
+  /** An orphan that the node has adopted stays a zombie until this is called. */
+  static void reapIfAdopted(long pid) {
+    Libc.WAITID.call(BY_PID, pid, 0, EXITED | WITHOUT_WAITING);
   }
 
   @Override

@@ -38,6 +38,8 @@ public final class PosixSpawn implements AutoCloseable {
 
   /** Makes the call that spawns. The child inherits the restrictions of the thread that does. */
   public interface Launcher {
+    Launcher PLAIN = (spawn, _) -> spawn.getAsInt();
+
     int launch(IntSupplier spawn, Optional<Path> terminal) throws IOException;
   }
 
@@ -64,8 +66,9 @@ public final class PosixSpawn implements AutoCloseable {
   }
 
   /** Starts a program that only watches over the real one, and so must never get its Ctrl-C. */
-  public Child startMonitor(Program program, Child.Aftermath aftermath) throws IOException {
-    return start(program, (spawn, _) -> spawn.getAsInt(), true, aftermath);
+  public Child startMonitor(Program program, Launcher launcher, Child.Aftermath aftermath)
+      throws IOException {
+    return start(program, launcher, true, aftermath);
   }
 
   @Override

@@ -1,6 +1,10 @@
-package dev.fleetbridge.device.sandbox;
+package dev.fleetbridge.device.sandbox.broker;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.device.linux.Kernel;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The system calls that a filter looks at, with their numbers on x86-64 and ARM64, or -1. */
@@ -17,14 +21,39 @@ enum FilteredCall {
   SETSID(112, 157),
   PRLIMIT(302, 261),
 
-  // Landlock does not govern metadata. From here to UTIMENSAT, the node makes the change.
+  SECCOMP(317, 277),
+  PRCTL(157, 167),
+  OPENAT2(437, 437),
+  OPEN_BY_HANDLE_AT(304, 265),
+  OPEN(2, -1),
+  OPENAT(257, 56),
+
+  // From here to FCHMODAT2, the broker always makes the call.
+  CREAT(85, -1),
+  TRUNCATE(76, 45),
+  MKDIR(83, -1),
+  MKDIRAT(258, 34),
+  MKNOD(133, -1),
+  MKNODAT(259, 33),
+  SYMLINK(88, -1),
+  SYMLINKAT(266, 36),
+  LINK(86, -1),
+  LINKAT(265, 37),
+  UNLINK(87, -1),
+  RMDIR(84, -1),
+  UNLINKAT(263, 35),
+  RENAME(82, -1),
+  RENAMEAT(264, 38),
+  RENAMEAT2(316, 276),
   CHMOD(90, -1),
   FCHMOD(91, 52),
   FCHMODAT(268, 53),
   FCHMODAT2(452, 452),
+
+  // Landlock does not govern metadata, so beside it the broker makes this one too.
   UTIMENSAT(280, 88),
 
-  // From here to FILE_SETATTR, it is refused.
+  // From here to FILE_SETATTR, it is refused beside Landlock.
   CHOWN(92, -1),
   FCHOWN(93, 55),
   LCHOWN(94, -1),
@@ -55,6 +84,11 @@ enum FilteredCall {
   MSGRCV(70, 188),
   MSGCTL(71, 187);
 
+  private static final Map<Integer, FilteredCall> BY_NUMBER =
+      Stream.of(values())
+          .filter(call -> call.number >= 0)
+          .collect(Collectors.toMap(call -> call.number, call -> call));
+
   final int number;
 
   FilteredCall(int onX64, int onArm64) {
@@ -62,6 +96,6 @@ enum FilteredCall {
   }
 
   static FilteredCall numbered(int number) {
-    return Stream.of(values()).filter(call -> call.number == number).findFirst().orElseThrow();
+    return requireNonNull(BY_NUMBER.get(number));
   }
 }

@@ -1,4 +1,4 @@
-package dev.fleetbridge.device.sandbox;
+package dev.fleetbridge.device.sandbox.broker;
 
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Kernel;
@@ -10,7 +10,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The seccomp programs that close what mounts and Landlock leave open. */
-final class SyscallFilter {
+public final class SyscallFilter {
+  static final int LOAD_FILTER = 22;
+
+  private static final int SET_DUMPABLE = 4;
   private static final int LOAD = 0x20;
   private static final int AND = 0x54;
   private static final int IF_EQUAL = 0x15;
@@ -31,16 +34,20 @@ final class SyscallFilter {
 
   private final ByteBuffer code = ByteBuffer.allocate(4096).order(ByteOrder.nativeOrder());
 
+  /** For bubblewrap itself, and so for all that it starts. */
+  public static byte[] aroundNamespaces() {
+    return new SyscallFilter().brokerFiles().finish();
+  }
+
   /** For a command whose network, processes and mounts are its own. */
-  static byte[] insideNamespaces(boolean unixSockets) {
-    return new SyscallFilter(true, unixSockets).finish();
+  public static byte[] insideNamespaces(boolean unixSockets) {
+    return new SyscallFilter().confine(true, unixSockets).finish();
   }
 
   /** For a command that shares all of those with the host. */
-  static byte[] besideLandlock(boolean network, boolean unixSockets) {
-    var filter = new SyscallFilter(network, unixSockets);
-    EnumSet.range(FilteredCall.CHMOD, FilteredCall.UTIMENSAT)
-        .forEach(call -> filter.decide(call, ASK_BROKER));
+  public static byte[] besideLandlock(boolean network, boolean unixSockets) {
+    var filter = new SyscallFilter().brokerFiles().confine(network, unixSockets);
+    filter.decide(FilteredCall.UTIMENSAT, ASK_BROKER);
     filter.decide(FilteredCall.SETSID, ASK_BROKER);
     EnumSet.range(FilteredCall.CHOWN, FilteredCall.FUTIMESAT)
         .forEach(call -> filter.fail(call, Errno.EPERM));
@@ -54,8 +61,27 @@ final class SyscallFilter {
     return filter.finish();
   }
 
-  private SyscallFilter(boolean internet, boolean unixSockets) {
+  private SyscallFilter() {
     refuseOtherNumberings();
+  }
+
+  private SyscallFilter brokerFiles() {
+    brokerOpening(FilteredCall.OPEN, 1);
+    brokerOpening(FilteredCall.OPENAT, 2);
+    EnumSet.range(FilteredCall.CREAT, FilteredCall.FCHMODAT2)
+        .forEach(call -> decide(call, ASK_BROKER));
+    choose(FilteredCall.PRCTL, 0, ALL_BITS, ASK_BROKER, ALLOW, LOAD_FILTER, SET_DUMPABLE);
+    return this;
+  }
+
+  /** A mere handle gives no content, and whatever turns it into more is brokered in its turn. */
+  private void brokerOpening(FilteredCall call, int flags) {
+    if (call.number >= 0) {
+      choose(call, flags, Flags.O_PATH, ASK_BROKER, ALLOW, 0);
+    }
+  }
+
+  private SyscallFilter confine(boolean internet, boolean unixSockets) {
     int[] families =
         IntStream.of(UNIX, INET, INET6, NETLINK)
             .filter(family -> family == UNIX ? unixSockets : internet)
@@ -68,14 +94,19 @@ final class SyscallFilter {
     // In a namespace of its own making, a command could rename a file that a mount guards here.
     allowOnly(FilteredCall.CLONE, 0, NEW_USER_NAMESPACE, 0);
     allowOnly(FilteredCall.UNSHARE, 0, NEW_USER_NAMESPACE, 0);
-    // A filter cannot see the arguments of the first two, and keyrings hold the user's secrets.
+    // With a listener of its own, a command could answer its calls once the broker has gone.
+    allowOnly(FilteredCall.SECCOMP, 1, Supervision.WITH_LISTENER, 0);
+    // A filter cannot see what the first four reach, and keyrings hold the user's secrets.
     Stream.of(
             FilteredCall.CLONE3,
+            FilteredCall.OPENAT2,
+            FilteredCall.OPEN_BY_HANDLE_AT,
             FilteredCall.IO_URING_SETUP,
             FilteredCall.ADD_KEY,
             FilteredCall.REQUEST_KEY,
             FilteredCall.KEYCTL)
         .forEach(call -> fail(call, Errno.ENOSYS));
+    return this;
   }
 
   /** 32-bit and x32 programs number their calls differently. It leaves the call's number loaded. */
@@ -100,14 +131,19 @@ final class SyscallFilter {
   }
 
   private void allowOnly(FilteredCall call, int argument, int mask, int... values) {
+    choose(call, argument, mask, ALLOW, FAIL_WITH | Errno.EPERM, values);
+  }
+
+  private void choose(
+      FilteredCall call, int argument, int mask, int ifAmong, int otherwise, int... values) {
     emit(IF_EQUAL, 0, values.length + 4, call.number);
     emit(LOAD, 0, 0, offsetOf(argument));
     emit(AND, 0, 0, mask);
     for (int i = 0; i < values.length; i++) {
       emit(IF_EQUAL, values.length - i, 0, values[i]);
     }
-    emit(RETURN, 0, 0, FAIL_WITH | Errno.EPERM);
-    emit(RETURN, 0, 0, ALLOW);
+    emit(RETURN, 0, 0, otherwise);
+    emit(RETURN, 0, 0, ifAmong);
   }
 
   private static int offsetOf(int argument) {
