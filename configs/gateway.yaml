@@ -72,6 +72,19 @@ oauth:
   ## How long a replaced refresh token still works. A later use of it revokes the grant.
   # refresh_grace_seconds: 120
 
+memory:
+  ## embedded keeps memories in the gateway's database. One of: embedded, agentmemory.
+  # provider: "embedded"
+  ## What calls in a workspace leave in memory by themselves: off, selected or metadata. One of:
+  ## off, selected, metadata.
+  # capture: "selected"
+  ## Where agentmemory listens. Off loopback it needs https.
+  # endpoint: "http://127.0.0.1:3111"
+  ## The environment variable that holds agentmemory's secret.
+  # secret_env: "FLEETBRIDGE_MEMORY_SECRET"
+  ## How long one request to agentmemory may take.
+  # timeout_millis: 3000
+
 audit:
   ## The log is rotated at this size.
   # max_file_bytes: 67108864

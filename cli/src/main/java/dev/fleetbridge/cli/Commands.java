@@ -32,6 +32,7 @@ import dev.fleetbridge.cli.owner.OAuthCommand;
 import dev.fleetbridge.cli.owner.RevokeCommand;
 import dev.fleetbridge.cli.owner.StatusCommand;
 import dev.fleetbridge.cli.owner.TokenCommand;
+import dev.fleetbridge.cli.owner.WorkspaceCommand;
 import dev.fleetbridge.cli.pack.PackCommand;
 import dev.fleetbridge.cli.service.ServiceCommand;
 import dev.fleetbridge.cli.trash.TrashCommand;
@@ -99,6 +100,7 @@ final class Commands {
     commands.put("device", DeviceCommand.class);
     commands.put("devices", DevicesCommand.class);
     commands.put("revoke", RevokeCommand.class);
+    commands.put("workspace", WorkspaceCommand.class);
     commands.put("label", LabelCommand.class);
     commands.put("ca", CaCommand.class);
     commands.put("cluster", ClusterCommand.class);

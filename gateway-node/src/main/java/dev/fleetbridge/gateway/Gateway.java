@@ -32,6 +32,7 @@ import dev.fleetbridge.gateway.owner.JoinSite;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
 import dev.fleetbridge.gateway.owner.OwnerRequest;
 import dev.fleetbridge.gateway.owner.Standing;
+import dev.fleetbridge.gateway.owner.WorkspaceDesk;
 import dev.fleetbridge.gateway.rest.RestSite;
 import dev.fleetbridge.gateway.rest.SigningKeys;
 import dev.fleetbridge.gateway.routes.Routes;
@@ -41,11 +42,13 @@ import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Gateways;
 import dev.fleetbridge.gateway.store.Store;
+import dev.fleetbridge.gateway.workspaces.WorkspaceTools;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.Joining;
 import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Offer;
+import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
@@ -86,6 +89,8 @@ public final class Gateway implements AutoCloseable {
   private final AtomicBoolean stopping = new AtomicBoolean();
 
   private @Nullable OwnerDesk owner;
+
+  private @Nullable WorkspaceDesk workspaceDesk;
 
   private Gateway() {}
 
@@ -146,7 +151,7 @@ public final class Gateway implements AutoCloseable {
     var approvals = new Approvals(store, InstantSource.system());
     var devices = new Devices(store);
     var sightings = keep(new Sightings(devices));
-    keep(Housekeeping.start(directory, approvals, sightings));
+    Housekeeping chores = keep(Housekeeping.start(directory, approvals, sightings));
 
     Node node = keep(startingNode.join());
     var _ = node.expelled().thenAccept(expelled::complete);
@@ -162,11 +167,14 @@ public final class Gateway implements AutoCloseable {
                     latest -> recordHosted(latest, config, store, directory)));
     var dispatch =
         new Dispatch(router, config.profile(), Duration.ofSeconds(config.calls().replySeconds()));
+    var workspaces =
+        keep(new WorkspaceTools(store, dispatch, config.memory(), InstantSource.system()));
+    chores.every(Housekeeping.PURGE, workspaces.memory()::sweep);
     Issuer issuer = Issuer.of(config.serve(), mcpPort);
     var routes =
         new Routes(
             directory,
-            new CallPipeline(directory, dispatch, approvals, audit),
+            new CallPipeline(directory, dispatch, approvals, audit, workspaces),
             audit,
             config.filesDevice(),
             new GrantCallers(
@@ -193,6 +201,7 @@ public final class Gateway implements AutoCloseable {
             router.presence());
     var desk =
         new OwnerDesk(store, directory, authorities, audit, standing, InstantSource.system());
+    workspaceDesk = new WorkspaceDesk(desk);
     keep(ControlPort.open(home, desk, routes, mcp));
 
     var sites = new Sites(node.system());
@@ -287,6 +296,15 @@ public final class Gateway implements AutoCloseable {
     addresses.put("devices dial", deviceAddress);
     if (config.cluster() != null) {
       addresses.put("gateways dial", config.cluster().address());
+    }
+  }
+
+  /** Adds a workspace for the owner who started this gateway, and says how that went. */
+  public String register(OwnerRequest.AddWorkspace workspace) {
+    try {
+      return requireNonNull(workspaceDesk).add(workspace).guidance();
+    } catch (RuntimeException failure) {
+      return "This repository was not made a workspace. " + Failures.problemOf(failure).render();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.fleetbridge.gateway.cluster.ClusterConfig;
 import dev.fleetbridge.gateway.cluster.ClusterKeys;
 import dev.fleetbridge.gateway.http.PublicUrl;
 import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.memory.MemoryConfig;
 import dev.fleetbridge.gateway.oauth.OAuthConfig;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Store;
@@ -32,6 +33,7 @@ public record GatewayConfig(
     @Default("{}") Calls calls,
     @Default("{}") FilesRoute filesRoute,
     @Default("{}") OAuthConfig oauth,
+    @Default("{}") MemoryConfig memory,
     @Default("{}") AuditPolicy audit,
     @Nullable ClusterConfig cluster) {
 

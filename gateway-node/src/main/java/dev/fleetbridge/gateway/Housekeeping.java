@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps the directory fresh, notes when devices were seen, and deletes expired approvals. */
 record Housekeeping(ScheduledExecutorService timer) implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
-  private static final Duration PURGE = Duration.ofMinutes(1);
+  static final Duration PURGE = Duration.ofMinutes(1);
 
   /** A write that waits must not hold up the poll. */
   private static final int THREADS = 2;
@@ -30,7 +30,7 @@ record Housekeeping(ScheduledExecutorService timer) implements AutoCloseable {
     return housekeeping;
   }
 
-  private void every(Duration period, Runnable chore) {
+  void every(Duration period, Runnable chore) {
     var failing = new AtomicBoolean();
     Runnable guarded =
         () -> {

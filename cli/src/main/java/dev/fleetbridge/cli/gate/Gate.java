@@ -48,6 +48,9 @@ final class Gate {
   Report run(Collection<ToolSpec> tools, Subject control) throws IOException, InterruptedException {
     var probes = new ArrayList<Probe>();
     for (ToolSpec tool : tools) {
+      if (tool.needsWorkspace()) {
+        continue; // It opens nothing itself: its paths go to tools that are attacked here.
+      }
       for (String argument : Candidates.pathArguments(tool)) {
         probes.addAll(working(tool.name() + " " + argument, Candidates.of(tool, argument)));
       }

@@ -9,6 +9,7 @@ import dev.fleetbridge.device.files.FileWorkers;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.processes.ProcessWorkers;
 import dev.fleetbridge.device.search.SearchWorkers;
+import dev.fleetbridge.device.self.WorkspaceFacts;
 import dev.fleetbridge.device.transfer.Transfers;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.runtime.config.Home;
@@ -38,6 +39,7 @@ public final class DeviceWiring {
         Transfers.start(guardian, settings, roots, files),
         SearchWorkers.start(guardian, settings, roots, inventory),
         ProcessWorkers.start(guardian, settings, roots, inventory),
+        new WorkspaceFacts(settings, roots),
         DesktopWorkers.start(guardian, settings));
   }
 }

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.nodes;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.cli.owner.WorkspaceCommand;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.gateway.Gateway;
 import dev.fleetbridge.gateway.GatewayConfig;
@@ -98,12 +99,12 @@ public final class UpCommand implements Callable<Integer> {
             Terminal.guide(
                 Foreground.policyOf(
                     device.join(), config.value().hostedDevice(), policy.orElseThrow())));
-    announce(
-        gateway,
-        config,
+    List<String> roots =
         local
             .<List<String>>map(device -> device.join().hello().getOffer().getRootsList())
-            .orElse(List.of()));
+            .orElse(List.of());
+    WorkspaceCommand.registerRepository(gateway, config.value().hostedDevice(), roots);
+    announce(gateway, config, roots);
     parts.addLast(
         RunningNode.publish(
             home,

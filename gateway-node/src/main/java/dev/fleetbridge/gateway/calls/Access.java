@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.sharding.Presence;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Fleet;
+import dev.fleetbridge.gateway.workspaces.Seating;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.policy.Verdict;
@@ -51,17 +52,27 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
         .toList();
   }
 
+  public Access everyToolset() {
+    return new Access(fleet, caller.everyToolset(), profile);
+  }
+
   public boolean mayUse(ToolSpec tool) {
     return objection(tool).isEmpty();
   }
 
   /** Validates a call and picks its device, or refuses. */
   public Action resolve(String name, ObjectNode given) {
-    ToolSpec tool = usable(name);
+    return route(usable(name), given).in(caller.workspace());
+  }
+
+  private Action route(ToolSpec tool, ObjectNode given) {
     if (isCopy(tool)) {
       return copy(tool, (CopyFile) tool.bind(given));
     }
     if (tool.onGateway()) {
+      if (caller.seat() == null && tool.needsWorkspace()) {
+        throw new Refusal(Seating.unbound(tool.name()));
+      }
       return Action.of(caller.token(), tool, tool.bind(given), given, null);
     }
     ObjectNode arguments = Json.object().setAll(given);
@@ -95,7 +106,9 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     ToolSpec tool = usable(name);
     ObjectNode arguments =
         tool.onGateway() ? given : Json.object().<ObjectNode>setAll(given).without(DEVICE);
-    Action anywhere = Action.of(caller.token(), tool, tool.bind(arguments), arguments, null);
+    Action anywhere =
+        Action.of(caller.token(), tool, tool.bind(arguments), arguments, null)
+            .in(caller.workspace());
     Collection<String> names =
         selector instanceof Selector.Named(var named)
             ? named

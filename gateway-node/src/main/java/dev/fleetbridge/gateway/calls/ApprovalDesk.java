@@ -1,20 +1,21 @@
 package dev.fleetbridge.gateway.calls;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approval;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Failure;
 import dev.fleetbridge.protocol.link.Reply;
-import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.NeedsApproval;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.policy.ExplainRisk;
 import dev.fleetbridge.protocol.tools.policy.ExplainRisk.Decision;
@@ -37,6 +38,12 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
   /** Spends the owner's approval of exactly this action, if there is one. It blocks. */
   Optional<Approvals.Spent> spend(Action action) {
     return approvals.spend(action.fingerprint());
+  }
+
+  /** The same for a tool that no device judges. Without one, it files the request and refuses. */
+  Approvals.Spent require(Action action, NeedsApproval risky) {
+    return spend(action)
+        .orElseThrow(() -> new Refusal(ask(action.caller(), itemOf(action, risky), REPEAT)));
   }
 
   /** If the device wants approval, files the request and tells the caller its id. */
@@ -91,9 +98,9 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
    */
   CompletableFuture<RequestApproval.Result> request(RequestApproval request, Access access) {
     Token caller = access.caller().token();
-    var anyToolset = new Access(access.fleet(), Caller.withAllToolsets(caller), access.profile());
+    var anyToolset = access.everyToolset();
     var assessed = request.all().stream().flatMap(call -> assess(call, anyToolset)).toList();
-    return allOf(assessed)
+    return Futures.allOf(assessed)
         .thenApplyAsync(
             items -> {
               List<Approvals.Item> risky = items.stream().flatMap(Optional::stream).toList();
@@ -122,14 +129,20 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
             .map(Spread::actions)
             .orElseGet(() -> List.of(access.resolve(call.tool(), call.arguments())));
     return actions.stream()
-        .filter(action -> action.device() != null && action.tool().effect().changes())
+        .filter(
+            action ->
+                action.device() == null
+                    ? action.call() instanceof NeedsApproval
+                    : action.tool().effect().changes())
         .map(this::assess);
   }
 
   private CompletableFuture<Optional<Approvals.Item>> assess(Action action) {
+    if (action.call() instanceof NeedsApproval risky) {
+      return CompletableFuture.completedFuture(Optional.of(itemOf(action, risky)));
+    }
     return dispatch
-        .send(attemptAt(questionOn(action)), List.of())
-        .thenApply(ApprovalDesk::adviceIn)
+        .ask(questionOn(action), ExplainRisk.Result.class)
         .thenApply(
             advice ->
                 switch (advice.decision()) {
@@ -159,7 +172,9 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
   private CompletableFuture<Approvals.Item> assess(Spread spread) {
     Action question = questionOn(spread.actions().getFirst());
     var attempts =
-        spread.actions().stream().map(action -> attemptAt(question.on(action.target()))).toList();
+        spread.actions().stream()
+            .map(action -> Dispatch.Attempt.at(question.on(action.target())))
+            .toList();
     return new FanOut(
             attempts, attempt -> new OpenCall(dispatch.send(attempt, List.of()), () -> {}))
         .start()
@@ -168,7 +183,7 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
               List<ExplainRisk.Result> risky =
                   replies.values().stream()
                       .filter(reply -> !reply.hasFailure())
-                      .map(ApprovalDesk::adviceIn)
+                      .map(reply -> Dispatch.resultIn(reply, ExplainRisk.Result.class))
                       .filter(one -> one.decision() == Decision.NEEDS_APPROVAL)
                       .toList();
               List<String> risks =
@@ -204,28 +219,12 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
         new ExplainRisk(
             action.tool().name(), (ObjectNode) Json.parse(action.arguments().toByteArray()), null);
     return Action.of(
-        action.caller(),
-        ToolCatalog.of(ExplainRisk.class),
-        question,
-        Json.tree(question),
-        action.device());
-  }
-
-  private static Dispatch.Attempt attemptAt(Action question) {
-    return new Dispatch.Attempt(
-        Handles.create(question.target().name()),
-        question,
-        true,
-        false,
-        _ -> {},
-        System.nanoTime());
-  }
-
-  private static ExplainRisk.Result adviceIn(Reply reply) {
-    if (reply.hasFailure()) {
-      throw new Refusal(Problem.of(reply.getFailure()));
-    }
-    return Shapes.read(ExplainRisk.Result.class, Json.parse(reply.getBody().toByteArray()));
+            action.caller(),
+            ToolCatalog.of(ExplainRisk.class),
+            question,
+            Json.tree(question),
+            action.device())
+        .in(action.workspace());
   }
 
   private Problem ask(Token caller, Approvals.Item item, String then) {
@@ -249,12 +248,30 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
     return approval;
   }
 
+  private static Approvals.Item itemOf(Action action, NeedsApproval risky) {
+    return itemOf(
+        action.fingerprint(),
+        requireNonNull(action.workspace()).device(),
+        action,
+        List.of(risky.risk()),
+        risky.why());
+  }
+
   private static Approvals.Item itemOf(
       String fingerprint, String where, Action action, List<String> risks, String why) {
+    Workspace workspace = action.workspace();
+    String place =
+        workspace == null
+            ? ""
+            : " It is in the workspace " + workspace.id() + ", " + workspace.folder() + ".";
     return new Approvals.Item(
         fingerprint,
         new Approval.Shown(
-            where, action.tool().name(), (ObjectNode) Json.tree(action.call()), risks, why));
+            where,
+            action.tool().name(),
+            (ObjectNode) Json.tree(action.call()),
+            risks,
+            why + place));
   }
 
   private static Problem denied(Approval approval) {
@@ -262,10 +279,5 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
         ErrorCode.APPROVAL_DENIED,
         "The owner denied this call (approval " + approval.id() + "). Nothing ran.",
         "Do not try to reach the same end another way. Ask the user what they want.");
-  }
-
-  private static <T> CompletableFuture<List<T>> allOf(List<CompletableFuture<T>> parts) {
-    return CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new))
-        .thenApply(_ -> parts.stream().map(CompletableFuture::join).toList());
   }
 }

@@ -1,6 +1,5 @@
 package dev.fleetbridge.gateway.calls;
 
-import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.protocol.tools.policy.RuntimeMetrics;
 import dev.fleetbridge.runtime.audit.AuditedCall;
 import java.time.Instant;
@@ -18,8 +17,9 @@ final class CallMetrics {
 
   private final Map<String, OfCaller> byCaller = new ConcurrentHashMap<>();
 
-  OfCaller of(Token caller) {
-    return byCaller.computeIfAbsent(caller.id(), _ -> new OfCaller());
+  OfCaller of(Caller caller) {
+    return byCaller.computeIfAbsent(
+        Action.ownerOf(caller.token(), caller.workspace()), _ -> new OfCaller());
   }
 
   private static final class OfTool {

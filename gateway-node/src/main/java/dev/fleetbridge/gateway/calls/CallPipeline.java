@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.calls;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,6 +11,8 @@ import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.gateway.store.Workspace;
+import dev.fleetbridge.gateway.workspaces.WorkspaceTools;
 import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Handles;
@@ -18,8 +21,11 @@ import dev.fleetbridge.protocol.Owner;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.tools.NeedsApproval;
 import dev.fleetbridge.protocol.tools.Replies;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
+import dev.fleetbridge.protocol.tools.workspace.WorkspaceSelect;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.audit.AuditLog;
@@ -47,6 +53,7 @@ public final class CallPipeline {
   private final Dispatch dispatch;
   private final ApprovalDesk approvals;
   private final GatewayTools gatewayTools;
+  private final WorkspaceTools workspaces;
   private final Copier copier;
   private final AuditLog audit;
   private final Shares shares = new Shares();
@@ -54,11 +61,18 @@ public final class CallPipeline {
   private final Traffic traffic = new Traffic(InstantSource.system());
   private final Executor storeWork = Pools.bounded("store", STORE_THREADS, STORE_QUEUE);
 
-  public CallPipeline(Directory directory, Dispatch dispatch, Approvals approvals, AuditLog audit) {
+  public CallPipeline(
+      Directory directory,
+      Dispatch dispatch,
+      Approvals approvals,
+      AuditLog audit,
+      WorkspaceTools workspaces) {
+    this.workspaces = workspaces;
     this.directory = directory;
     this.dispatch = dispatch;
     this.approvals = new ApprovalDesk(approvals, dispatch, audit, storeWork);
-    this.gatewayTools = new GatewayTools(dispatch.router().presence(), this.approvals, metrics);
+    this.gatewayTools =
+        new GatewayTools(dispatch.router().presence(), this.approvals, metrics, workspaces);
     this.copier = new Copier(directory, dispatch);
     this.audit = audit;
   }
@@ -68,7 +82,7 @@ public final class CallPipeline {
   }
 
   public Access accessOf(Caller caller) {
-    return new Access(directory.current(), caller, dispatch.profile());
+    return new Access(directory.current(), caller, dispatch.profileIn(caller.workspace()));
   }
 
   public OpenCall call(
@@ -79,6 +93,18 @@ public final class CallPipeline {
       Consumer<String> progress) {
     try {
       Access access = accessOf(caller);
+      if (arguments.has(WorkspaceSelect.BINDING)
+          && caller.seat() == null
+          && ToolCatalog.find(tool).isPresent()) {
+        return workspaces
+            .seating()
+            .asChat(
+                access,
+                tool,
+                arguments,
+                (seated, rest) -> call(seated, tool, rest, structured, progress),
+                problem -> refuse(caller.token(), tool, Json.object(), problem));
+      }
       Optional<Selector> several = Selector.ofSeveral(arguments.path("device"));
       if (several.isPresent()) {
         return fanOut(caller, access.spread(tool, arguments, several.get()), structured, progress);
@@ -203,8 +229,18 @@ public final class CallPipeline {
                       failure == null ? answer : Failures.problemOf(failure).toReply(attempt.id()),
                       passage.startIsOnRecord);
               metrics
-                  .of(caller.token())
+                  .of(caller)
                   .count(action.tool().name(), AuditedCall.outcomeOf(sent), trail.micros());
+              if (caller.seat() != null) {
+                workspaces
+                    .memory()
+                    .saw(
+                        new Access(
+                            directory.lastKnown(), caller, dispatch.profileIn(caller.workspace())),
+                        action,
+                        requireNonNull(trail.arguments()),
+                        sent);
+              }
               return sent;
             });
     return new OpenCall(reply, () -> passage.cancelled.complete(null));
@@ -255,6 +291,17 @@ public final class CallPipeline {
             "This token lost its access to the device just now, so nothing ran.",
             "Ask the owner.");
       }
+      Workspace workspace = caller.workspace();
+      if (workspace != null
+          && fleet.workspace(workspace.id()).filter(workspace::equals).isEmpty()) {
+        throw new Refusal(
+            ErrorCode.POLICY_DENIED,
+            "The owner stopped or changed this workspace just now, so nothing ran.",
+            "Try again, or ask the owner.");
+      }
+      if (attempt.action().call() instanceof NeedsApproval risky) {
+        return Optional.of(approvals.require(attempt.action(), risky));
+      }
       // An approval is not wasted on a device that is known to be away.
       boolean reachable = device != null && dispatch.router().presence().isOnline(device.name());
       Optional<Approvals.Spent> own =
@@ -271,7 +318,7 @@ public final class CallPipeline {
       Device device = attempt.action().device();
       if (device == null) {
         return CompletableFuture.completedFuture(caller)
-            .thenCompose(_ -> gatewayTools.answer(attempt.action().call(), accessOf(caller)))
+            .thenCompose(_ -> gatewayTools.answer(attempt, accessOf(caller), CallPipeline.this))
             .thenApply(result -> Replies.of(attempt.id(), result, attempt.structured()));
       }
       if (cancelled.isDone()) {

@@ -2,14 +2,22 @@ package dev.fleetbridge.gateway.calls;
 
 import dev.fleetbridge.gateway.sharding.Delivery;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
+import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.protocol.Handles;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.shape.Shapes;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Puts an action on its way to its device, under the gateway's profile and reply deadline. */
 public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithin) {
@@ -22,7 +30,44 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
       boolean structured,
       boolean oneOfMany,
       Consumer<String> progress,
-      long startNanos) {}
+      long startNanos) {
+    /** A question of the gateway's own, which is answered as JSON. */
+    static Attempt at(Action question) {
+      return new Attempt(
+          Handles.create(question.target().name()),
+          question,
+          true,
+          false,
+          _ -> {},
+          System.nanoTime());
+    }
+  }
+
+  /** Asks a device something on the gateway's own account. */
+  public <T> CompletableFuture<T> ask(Action question, Class<T> result) {
+    return send(Attempt.at(question), List.of()).thenApply(reply -> resultIn(reply, result));
+  }
+
+  static <T> T resultIn(Reply reply, Class<T> result) {
+    if (reply.hasFailure()) {
+      throw new Refusal(Problem.of(reply.getFailure()));
+    }
+    return Shapes.read(result, Json.parse(reply.getBody().toByteArray()));
+  }
+
+  Profile profileIn(@Nullable Workspace workspace) {
+    return workspace == null ? profile : profile.stricter(workspace.profile());
+  }
+
+  /** Says whose call it is, and how far it may reach. */
+  public Call.Builder sign(Call.Builder call, Token caller, @Nullable Workspace workspace) {
+    call.setCallerId(Action.ownerOf(caller, workspace))
+        .setCallerName(caller.name())
+        .setProfile(Names.of(profileIn(workspace)));
+    return workspace == null
+        ? call
+        : call.clearWorkspaceFolders().addAllWorkspaceFolders(workspace.folders());
+  }
 
   public CompletableFuture<Reply> send(Attempt attempt, List<String> approvedRisks) {
     Action action = attempt.action();
@@ -30,17 +75,14 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
     // The device must answer early enough for its answer to get here.
     long travel = Math.min(MAX_TRAVEL.toNanos(), replyWithin.toNanos() / 4);
     Call call =
-        Call.newBuilder()
+        sign(Call.newBuilder(), action.caller(), action.workspace())
             .setId(attempt.id())
             .setTool(action.tool().name())
             .setArguments(action.arguments())
-            .setCallerId(action.caller().id())
-            .setCallerName(action.caller().name())
             .setReplyWithinMillis(
                 (int) Math.max(0, (deadline - travel - System.nanoTime()) / 1_000_000))
             .setStructured(attempt.structured())
             .setOneOfMany(attempt.oneOfMany())
-            .setProfile(Names.of(profile))
             .addAllApprovedRisks(approvedRisks)
             .build();
     var reply = new CompletableFuture<Reply>();

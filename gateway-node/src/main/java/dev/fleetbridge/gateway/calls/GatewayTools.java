@@ -3,8 +3,8 @@ package dev.fleetbridge.gateway.calls;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.gateway.sharding.Presence;
+import dev.fleetbridge.gateway.workspaces.WorkspaceTools;
 import dev.fleetbridge.policy.Selector;
-import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import dev.fleetbridge.protocol.tools.fleet.ListDevices;
 import dev.fleetbridge.protocol.tools.policy.RequestApproval;
@@ -13,16 +13,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The tools that the gateway answers itself. */
-record GatewayTools(Presence presence, ApprovalDesk approvals, CallMetrics metrics) {
-
-  CompletableFuture<? extends ToolResult> answer(ToolCall call, Access access) {
-    return switch (call) {
+record GatewayTools(
+    Presence presence, ApprovalDesk approvals, CallMetrics metrics, WorkspaceTools workspaces) {
+  CompletableFuture<? extends ToolResult> answer(
+      Dispatch.Attempt attempt, Access access, CallPipeline pipeline) {
+    return switch (attempt.action().call()) {
       case ListDevices request -> CompletableFuture.completedFuture(list(request, access));
       case RuntimeMetrics request ->
-          CompletableFuture.completedFuture(metrics.of(access.caller().token()).report(request));
+          CompletableFuture.completedFuture(metrics.of(access.caller()).report(request));
       case RequestApproval request -> approvals.request(request, access);
-      default ->
-          throw new IllegalStateException("The gateway has no handler for " + call.getClass());
+      default -> workspaces.answer(attempt, access, pipeline);
     };
   }
 

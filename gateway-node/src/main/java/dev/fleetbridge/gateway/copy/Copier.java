@@ -10,7 +10,6 @@ import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
@@ -63,9 +62,8 @@ public final class Copier {
         requireAccess(caller, device);
       }
       Duration limit = call.hasCopyStep() ? Pieces.RESUME_LIMIT : dispatch.replyWithin();
-      call.setCallerId(caller.token().id())
-          .setCallerName(caller.token().name())
-          .setProfile(Names.of(dispatch.profile()))
+      dispatch
+          .sign(call, caller.token(), caller.workspace())
           .setReplyWithinMillis((int) limit.toMillis() * 3 / 4);
       var reply = new CompletableFuture<Reply>();
       long deadline = System.nanoTime() + limit.toNanos();

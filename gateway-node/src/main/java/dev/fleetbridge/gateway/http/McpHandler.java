@@ -71,6 +71,11 @@ final class McpHandler {
     var headers = new Headers(request);
     String path = request.getUri().path();
     Grant.Route route = paths.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+    if (route == null
+        && paths.containsValue(Grant.Route.COMPUTER)
+        && Routes.isForWorkspaces(path)) {
+      route = Grant.Route.COMPUTER;
+    }
     Sites.Mount site = route == null ? sites.at(path) : null;
     try {
       guard.check(request.getUri().getHost().address(), site == null ? headers.origin : "");
@@ -115,7 +120,7 @@ final class McpHandler {
     }
     Token token = routes.authenticate(headers.bearer, route, peer);
     if (request.method().equals(HttpMethods.POST)) {
-      Endpoint endpoint = endpointFor(token, request.getUri().query());
+      Endpoint endpoint = endpointFor(token, request.getUri().path(), request.getUri().query());
       return bodies.read(
           request.entity(),
           (body, release) -> {
@@ -150,7 +155,7 @@ final class McpHandler {
     return HttpResponse.create().withEntity("ok\n");
   }
 
-  private Endpoint endpointFor(Token token, Query query) {
+  private Endpoint endpointFor(Token token, String path, Query query) {
     for (var parameter : query.toList()) {
       if (!QUERY_KEYS.contains(parameter.first())) {
         throw new Refusal(
@@ -167,7 +172,10 @@ final class McpHandler {
       throw new Refusal(
           ErrorCode.INVALID_ARGUMENT, "?structured must be true or false.", "Correct the URL.");
     }
-    return routes.endpoint(token, query.getOrElse("toolsets", ""), structured.equals("true"));
+    String toolsets = query.getOrElse("toolsets", "");
+    return paths.containsKey(path) || !Routes.isForWorkspaces(path)
+        ? routes.endpoint(token, toolsets, structured.equals("true"))
+        : routes.workspaceEndpoint(path, token, toolsets, structured.equals("true"));
   }
 
   private CompletionStage<HttpResponse> post(

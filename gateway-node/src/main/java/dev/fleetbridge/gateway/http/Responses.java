@@ -36,7 +36,8 @@ final class Responses {
     int status =
         switch (problem.code()) {
           case UNAUTHORIZED -> 401;
-          case FORBIDDEN -> 403;
+          case FORBIDDEN, POLICY_DENIED -> 403;
+          case NOT_FOUND -> 404;
           case INVALID_ARGUMENT -> 400;
           case INTERNAL -> 500;
           default -> 503;

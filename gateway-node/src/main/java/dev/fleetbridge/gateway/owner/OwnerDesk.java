@@ -94,6 +94,12 @@ public record OwnerDesk(
       case OwnerRequest.ListClients() -> new OAuthDesk(this).clients(json);
       case OwnerRequest.AddClient client -> new OAuthDesk(this).add(client);
       case OwnerRequest.RevokeClient(String id) -> new OAuthDesk(this).revokeClient(id);
+      case OwnerRequest.AddWorkspace add -> new WorkspaceDesk(this).add(add);
+      case OwnerRequest.ListWorkspaces() -> new WorkspaceDesk(this).list(json);
+      case OwnerRequest.SwitchWorkspace(String id, boolean started) ->
+          new WorkspaceDesk(this).turn(id, started);
+      case OwnerRequest.RemoveWorkspace(String id, boolean purge) ->
+          new WorkspaceDesk(this).remove(id, purge);
       case OwnerRequest.ShowDevices() -> Reports.devices(devices(), json);
       case OwnerRequest.ShowStatus() ->
           Reports.status(

@@ -3,6 +3,7 @@ package dev.fleetbridge.gateway.owner;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
@@ -44,6 +45,20 @@ public sealed interface OwnerRequest {
       implements OwnerRequest {}
 
   record RevokeClient(String id) implements OwnerRequest {}
+
+  /** With no id, one is made from the folder's name. The extra roots follow the folder. */
+  record AddWorkspace(
+      @Nullable String id,
+      String device,
+      @Range(min = 1, max = 17) List<String> folders,
+      Profile profile)
+      implements OwnerRequest {}
+
+  record ListWorkspaces() implements OwnerRequest {}
+
+  record SwitchWorkspace(String id, boolean started) implements OwnerRequest {}
+
+  record RemoveWorkspace(String id, boolean purge) implements OwnerRequest {}
 
   record ShowStatus() implements OwnerRequest {}
 

@@ -9,6 +9,7 @@ import dev.fleetbridge.gateway.calls.OpenCall;
 import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
@@ -26,12 +27,10 @@ import dev.fleetbridge.protocol.tools.search.SearchCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code /mcp/files}: thirteen file tools on one device, as a view over the ordinary ones. */
 public final class FilesRoute implements Endpoint {
-  private static final Pattern ABSOLUTE = Pattern.compile("[/\\\\~]|[A-Za-z]:[/\\\\]");
   private static final String SEARCH = "start_search";
   private static final List<ToolSpec> TOOLS =
       Stream.of(
@@ -158,7 +157,7 @@ public final class FilesRoute implements Endpoint {
     for (Shape.Field field : tool.argumentsWith(Role.Kind.PATH)) {
       JsonNode value = arguments.path(field.name());
       for (JsonNode path : value.isArray() ? value : List.of(value)) {
-        if (path.isTextual() && !ABSOLUTE.matcher(path.textValue()).lookingAt()) {
+        if (path.isTextual() && !Workspace.isAbsolute(path.textValue())) {
           throw new Refusal(
               ErrorCode.INVALID_ARGUMENT,
               Names.quote(path.textValue()) + " is a relative path.",

@@ -5,7 +5,9 @@ import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.oauth.GrantCallers;
 import dev.fleetbridge.gateway.store.Directory;
+import dev.fleetbridge.gateway.store.Seat;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.gateway.workspaces.Seating;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
@@ -14,7 +16,9 @@ import dev.fleetbridge.protocol.tools.Toolset;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Turns a secret into the endpoint that it opens. There is no way in without one. */
 public record Routes(
@@ -24,6 +28,8 @@ public record Routes(
     String filesDevice,
     GrantCallers grants) {
   public static final String ALL_TOOLSETS = "all";
+  private static final Pattern WORKSPACE_PATH =
+      Pattern.compile("/mcp/(?:session|workspaces/([^/]+))/?");
 
   public Token authenticate(String secret, String peer) {
     return directory
@@ -74,6 +80,31 @@ public record Routes(
           throw new Refusal(
               ErrorCode.UNAUTHORIZED, isFor(token), "Use another token to call tools.");
     };
+  }
+
+  /** Whether a path is one of the two workspace routes, which take the tokens of /mcp. */
+  public static boolean isForWorkspaces(String path) {
+    return WORKSPACE_PATH.matcher(path).matches();
+  }
+
+  /** With no toolsets asked for, it serves those that coding needs beside the default ones. */
+  public Endpoint workspaceEndpoint(String path, Token token, String toolsets, boolean structured) {
+    var asked = new HashSet<>(parse(toolsets));
+    if (asked.isEmpty()) {
+      asked.addAll(token.grant().select(Set.of()));
+      asked.addAll(WorkspaceRoute.MORE_TOOLSETS);
+    }
+    String id = WORKSPACE_PATH.matcher(path).replaceFirst("$1");
+    if (id.isEmpty()) {
+      asked.add(Toolset.WORKSPACE);
+    }
+    var caller = new Caller(token, token.grant().select(asked));
+    return new WorkspaceRoute(
+        pipeline,
+        id.isEmpty()
+            ? caller
+            : caller.at(new Seat(Seating.named(id, pipeline.accessOf(caller)), null)),
+        structured);
   }
 
   static Set<Toolset> parse(String toolsets) {

@@ -177,6 +177,7 @@ public final class Directory {
         store.read(AccessToken::bySecretHash),
         Stream.concat(hosted.stream().map(labelled), stored.values().stream()).toList(),
         store.read(StoredAuthority::all),
-        new Gateways(store).all().stream().map(Gateways.Entry::deviceAddress).distinct().toList());
+        new Gateways(store).all().stream().map(Gateways.Entry::deviceAddress).distinct().toList(),
+        new Workspaces(store).byId());
   }
 }

@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.store;
 
 import dev.fleetbridge.protocol.Sha256;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 
 /** Tokens and devices at one revision of the store. */
 public final class Fleet {
@@ -15,6 +17,8 @@ public final class Fleet {
   private final List<StoredAuthority> authorities;
   private final List<String> gateways;
   private final List<Device> unrevoked;
+  private final SortedMap<String, Workspace> workspaces;
+  private final Map<String, Workspace> workspacesByKey = new HashMap<>();
   private final Map<String, Token> tokensBySecretHash;
   private final Map<String, AccessToken> accessTokens;
   private final Set<String> grantIds = new HashSet<>();
@@ -28,7 +32,10 @@ public final class Fleet {
       Map<String, AccessToken> accessTokens,
       List<Device> devices,
       List<StoredAuthority> authorities,
-      List<String> gateways) {
+      List<String> gateways,
+      SortedMap<String, Workspace> workspaces) {
+    this.workspaces = workspaces;
+    workspaces.values().forEach(workspace -> workspacesByKey.put(workspace.stateKey(), workspace));
     this.gateways = gateways;
     unrevoked = devices.stream().filter(device -> !device.revoked()).toList();
     this.authorities = authorities;
@@ -50,6 +57,19 @@ public final class Fleet {
   /** Where devices dial the gateways of a cluster. None for a single gateway. */
   public List<String> gateways() {
     return gateways;
+  }
+
+  /** In the order of their ids, stopped ones too. */
+  public Collection<Workspace> workspaces() {
+    return workspaces.values();
+  }
+
+  public Optional<Workspace> workspace(String id) {
+    return Optional.ofNullable(workspaces.get(id));
+  }
+
+  public Optional<Workspace> workspaceWithKey(String stateKey) {
+    return Optional.ofNullable(workspacesByKey.get(stateKey));
   }
 
   long revision() {

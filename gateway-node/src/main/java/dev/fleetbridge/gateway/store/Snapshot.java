@@ -43,6 +43,11 @@ public record Snapshot(int schema, ObjectNode tables) {
           "oauth_grants",
           "oauth_tokens",
           "oauth_codes",
+          "workspaces",
+          "workspace_bindings",
+          "workspace_entries",
+          "memory_projects",
+          "memories",
           "rest_nonces");
 
   private static final Pattern COLUMN = Pattern.compile("[a-z_]+");
@@ -121,6 +126,7 @@ public record Snapshot(int schema, ObjectNode tables) {
       }
       ((ObjectNode) token).put("access", grant.toString());
     }
+    Workspaces.rename(renamed, Device.LOCAL, name);
     return new Snapshot(schema, renamed);
   }
 

@@ -24,7 +24,7 @@ import org.jdbi.v3.core.JdbiException;
 /** The database, migrated to this version's schema. Every method blocks. */
 public final class Store implements AutoCloseable {
   /** The number of the newest file in db/migration. */
-  static final int SCHEMA_VERSION = 4;
+  static final int SCHEMA_VERSION = 5;
 
   private static final Duration WRITE_WAIT = Duration.ofSeconds(10);
 

@@ -9,6 +9,8 @@ import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.shape.Schemas;
 import dev.fleetbridge.protocol.shape.Shape;
 import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.workspace.WorkspaceList;
+import dev.fleetbridge.protocol.tools.workspace.WorkspaceSelect;
 import java.util.List;
 
 /** Everything known about a tool, all read from its record. */
@@ -51,8 +53,40 @@ public record ToolSpec(
                 "Nothing ran. Correct the arguments and call " + name + " again."));
   }
 
+  /** Whether it is one of the two that a chat calls before it has a workspace. */
+  public boolean findsWorkspaces() {
+    return type.equals(WorkspaceSelect.class) || type.equals(WorkspaceList.class);
+  }
+
+  /** Whether it works on a workspace's own state, and so in no other place. */
+  public boolean needsWorkspace() {
+    return onGateway
+        && (toolset == Toolset.WORKSPACE
+            || toolset == Toolset.WORKFLOW
+            || toolset == Toolset.MEMORY)
+        && !findsWorkspaces();
+  }
+
+  /** The entry where a chat's binding says which workspace is meant. */
+  public ObjectNode sessionListing() {
+    ObjectNode listing = listing(false);
+    if (!type.equals(WorkspaceSelect.class)) {
+      listing
+          .withObject("/inputSchema/properties")
+          .putObject(WorkspaceSelect.BINDING)
+          .put("type", "string");
+    }
+    if (!findsWorkspaces()) {
+      listing.withArray("/inputSchema/required").add(WorkspaceSelect.BINDING);
+    }
+    return listing;
+  }
+
   /** The entry in {@code tools/list}. Hints that equal the MCP defaults are left out. */
   public ObjectNode listing(boolean takesDevice) {
+    if (takesDevice && needsWorkspace()) {
+      return sessionListing();
+    }
     ObjectNode schema = Schemas.of(shape());
     if (takesDevice && !onGateway) {
       schema.withObjectProperty("properties").putObject("device").put("type", "string");

@@ -5,9 +5,12 @@ import dev.fleetbridge.protocol.tools.commands.CommandTool;
 import dev.fleetbridge.protocol.tools.desktop.DesktopTool;
 import dev.fleetbridge.protocol.tools.files.FileTool;
 import dev.fleetbridge.protocol.tools.fleet.FleetTool;
+import dev.fleetbridge.protocol.tools.memory.MemoryTool;
 import dev.fleetbridge.protocol.tools.policy.PolicyTool;
 import dev.fleetbridge.protocol.tools.repo.RepoToolset;
 import dev.fleetbridge.protocol.tools.search.SearchTool;
+import dev.fleetbridge.protocol.tools.workflow.WorkflowTool;
+import dev.fleetbridge.protocol.tools.workspace.WorkspaceTool;
 
 /** The groups in which tools are listed. Each is a sealed interface whose records are its tools. */
 public enum Toolset {
@@ -18,7 +21,10 @@ public enum Toolset {
   /** Its tools are not declared here: each device lists those of its own MCP servers. */
   UPSTREAM(UpstreamCall.class, true),
   DESKTOP(DesktopTool.class, false),
+  WORKSPACE(WorkspaceTool.class, false),
   REPO(RepoToolset.class, false),
+  WORKFLOW(WorkflowTool.class, false),
+  MEMORY(MemoryTool.class, false),
   POLICY(PolicyTool.class, false),
   BROWSER(BrowserTool.class, false);
 

@@ -14,7 +14,8 @@ import java.util.StringJoiner;
 
 @Tool(
     name = "runtime_metrics",
-    summary = "Show counts and latency of your own calls since the gateway started.",
+    summary =
+        "Show counts and latency of your own calls since the gateway started. Each workspace has its own.",
     scope = Scope.READ,
     effect = Effect.READS,
     onGateway = true)

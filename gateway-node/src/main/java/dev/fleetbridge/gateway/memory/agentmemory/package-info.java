@@ -1,0 +1,2 @@
+/** The adapter for an agentmemory server's REST API. */
+package dev.fleetbridge.gateway.memory.agentmemory;

@@ -1,0 +1,10 @@
+package dev.fleetbridge.gateway.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A caller's place in a workspace.
+ *
+ * @param bindingHash null unless a chat's binding led there
+ */
+public record Seat(Workspace workspace, @Nullable String bindingHash) {}
