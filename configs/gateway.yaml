@@ -75,8 +75,7 @@ oauth:
 memory:
   ## embedded keeps memories in the gateway's database. One of: embedded, agentmemory.
   # provider: "embedded"
-  ## What calls in a workspace leave in memory by themselves: off, selected or metadata. One of:
-  ## off, selected, metadata.
+  ## What calls in a workspace leave in memory by themselves. One of: off, selected, metadata.
   # capture: "selected"
   ## Where agentmemory listens. Off loopback it needs https.
   # endpoint: "http://127.0.0.1:3111"

@@ -37,7 +37,11 @@ public final class Call {
 
   /** The same call, for one of Fleetbridge's devices. */
   public Call on(String device) {
-    return new Call(tool, check, arguments.deepCopy().put("device", device));
+    return with("device", device);
+  }
+
+  public Call with(String argument, String value) {
+    return new Call(tool, check, arguments.deepCopy().put(argument, value));
   }
 
   public String tool() {

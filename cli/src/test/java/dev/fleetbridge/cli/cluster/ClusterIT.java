@@ -13,6 +13,7 @@ import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.SignedCall;
 import dev.fleetbridge.cli.fixtures.TestCluster;
 import dev.fleetbridge.cli.fixtures.TestCluster.Member;
+import dev.fleetbridge.cli.workspaces.Chat;
 import dev.fleetbridge.device.uplink.Identity;
 import dev.fleetbridge.gateway.cluster.ClusterKeys;
 import dev.fleetbridge.gateway.enrollment.Authority;
@@ -37,6 +38,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -131,6 +133,28 @@ class ClusterIT {
 
     Machine.eventually()
         .until(() -> call.sendTo(cluster.gateway(3).url()).body().contains("nonce was used"));
+  }
+
+  @Test
+  void a_binding_its_notes_and_its_memory_work_on_every_gateway() {
+    cluster
+        .gateway(2)
+        .machine
+        .run("workspace", "add", "desk", root.toString(), "--device", "laptop")
+        .data();
+    var here = Chat.in("desk", second);
+    var there = new Chat(third, here.binding());
+    here.call("task_plan", "goal", "tidy up", "steps", List.of("sort")).text();
+    Machine.eventually()
+        .untilAsserted(() -> assertThat(there.call("resume").text()).contains("tidy up"));
+    assertThat(there.call("memory_search", "query", "stapler").text()).startsWith("0 items");
+
+    here.call("memory_import", "memories", List.of(Map.of("content", "the stapler jams"))).text();
+
+    assertThat(there.call("memory_search", "query", "stapler").text()).contains("the stapler jams");
+    here.call("workspace_clear").text();
+    Machine.eventually()
+        .untilAsserted(() -> assertThat(there.call("resume").refusal()).contains("has ended"));
   }
 
   @Test

@@ -276,8 +276,12 @@ public final class CallDesk {
   }
 
   private AuditedCall trailOf(Call call, @Nullable ToolCall arguments) {
-    return AuditedCall.of(
-        audit, call.getId(), call.getCallerName(), device, call.getTool(), arguments);
+    var trail =
+        AuditedCall.of(
+            audit, call.getId(), call.getCallerName(), device, call.getTool(), arguments);
+    return call.getWorkspaceFoldersCount() == 0
+        ? trail
+        : trail.inWorkspace(call.getWorkspaceFolders(0));
   }
 
   private void report(Call call, String message) {

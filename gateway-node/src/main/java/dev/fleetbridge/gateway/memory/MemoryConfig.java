@@ -9,8 +9,7 @@ import java.net.URI;
 public record MemoryConfig(
     @Doc("embedded keeps memories in the gateway's database.") @Default("embedded")
         Provider provider,
-    @Doc("What calls in a workspace leave in memory by themselves: off, selected or metadata.")
-        @Default("selected")
+    @Doc("What calls in a workspace leave in memory by themselves.") @Default("selected")
         Mode capture,
     @Doc("Where agentmemory listens. Off loopback it needs https.")
         @Default("http://127.0.0.1:3111")

@@ -31,7 +31,9 @@ public interface MemoryProvider {
   /** The latest items that were remembered on purpose, newest first. */
   List<MemoryItem> newest(String project, int limit);
 
-  /** At most this many items that come after a cursor, which is 0 at the start. */
+  /**
+   * The items after a cursor, which is 0 at the start: this many, or more than any export holds.
+   */
   Page after(String project, long cursor, int limit);
 
   /** Returns how many items went. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.calls.Access;
 import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.calls.OpenCall;
+import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Seat;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Workspace;
@@ -20,6 +21,7 @@ import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceClear;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceCurrent;
+import dev.fleetbridge.protocol.tools.workspace.WorkspaceInfo;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceList;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceSelect;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceTool;
@@ -50,6 +52,21 @@ public record Seating(Bindings bindings, Executor storeWork) {
           ErrorCode.POLICY_DENIED,
           "The owner has stopped the workspace " + workspace.id() + ".",
           "They can run `fleetbridge workspace start " + workspace.id() + "`.");
+    }
+    // A device from before workspaces would ignore the bounds on a call.
+    if (access
+        .fleet()
+        .device(workspace.device())
+        .map(Device::offer)
+        .filter(
+            offer ->
+                offer.getToolsCount() > 0
+                    && !offer.getToolsList().contains(ToolCatalog.of(WorkspaceInfo.class).name()))
+        .isPresent()) {
+      throw new Refusal(
+          ErrorCode.VERSION_MISMATCH,
+          workspace.device() + " cannot confine calls to a workspace.",
+          "Its owner can upgrade Fleetbridge there.");
     }
     return workspace;
   }

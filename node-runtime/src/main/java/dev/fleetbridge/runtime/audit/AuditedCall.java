@@ -1,6 +1,8 @@
 package dev.fleetbridge.runtime.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Reply;
@@ -38,6 +40,19 @@ public record AuditedCall(
         AuditedArguments.cut(tool),
         call == null ? null : AuditedArguments.of(call),
         System.nanoTime());
+  }
+
+  /** The same trail, which also says in which folder its relative paths start. */
+  public AuditedCall inWorkspace(String folder) {
+    ObjectNode placed = Json.object().put("workspace", AuditedArguments.cut(folder));
+    return new AuditedCall(
+        log,
+        id,
+        caller,
+        device,
+        tool,
+        arguments instanceof ObjectNode given ? placed.setAll(given) : placed,
+        startNanos);
   }
 
   public CompletionStage<Void> started(@Nullable String detail) {

@@ -6,10 +6,12 @@ import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.tools.memory.MemoryExport;
 import dev.fleetbridge.protocol.tools.memory.MemoryForget;
 import dev.fleetbridge.protocol.tools.memory.MemoryItem;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,7 +126,19 @@ public final class EmbeddedMemory implements MemoryProvider {
 
   @Override
   public Page after(String project, long cursor, int limit) {
-    List<MemoryRows.Row> rows = rows(project).after(cursor, limit);
+    var rows = new ArrayList<MemoryRows.Row>();
+    for (long chars = 0; rows.size() < limit && chars <= MemoryExport.MAX_CHARS; ) {
+      List<MemoryRows.Row> step =
+          rows(project)
+              .after(
+                  rows.isEmpty() ? cursor : rows.getLast().place(),
+                  Math.min(MemoryRows.STEP, limit - rows.size()));
+      if (step.isEmpty()) {
+        break;
+      }
+      rows.addAll(step);
+      chars += step.stream().mapToLong(row -> row.json().length()).sum();
+    }
     return new Page(
         rows.stream().map(MemoryRows.Row::item).toList(),
         rows.stream().map(MemoryRows.Row::place).toList());

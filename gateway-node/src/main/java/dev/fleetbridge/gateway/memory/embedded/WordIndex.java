@@ -21,6 +21,7 @@ final class WordIndex {
   /** What was written down on purpose outranks what capture saw. */
   private static final float OBSERVATION_WEIGHT = 0.5f;
 
+  private static final int MAX_TERMS = 1 << 20;
   private static final int COUNT_BITS = 8;
   private static final int MAX_COUNT = (1 << COUNT_BITS) - 1;
 
@@ -64,7 +65,7 @@ final class WordIndex {
     lengths = number < lengths.length ? lengths : Arrays.copyOf(lengths, 2 * number);
     Consumer<String> count =
         term -> {
-          byTerm.computeIfAbsent(term, _ -> new Postings()).count(number);
+          byTerm.computeIfAbsent(keyOf(term), _ -> new Postings()).count(number);
           lengths[number]++;
           totalLength++;
         };
@@ -80,7 +81,7 @@ final class WordIndex {
     }
     var terms = new LinkedHashSet<String>();
     Terms.of(query, terms::add);
-    terms.stream().map(byTerm::get).filter(Objects::nonNull).forEach(this::score);
+    terms.stream().map(this::keyOf).map(byTerm::get).filter(Objects::nonNull).forEach(this::score);
     var best =
         new PriorityQueue<>(Comparator.comparingDouble(Hit::score).thenComparingLong(Hit::place));
     float floor = 0;
@@ -99,6 +100,15 @@ final class WordIndex {
     }
     Arrays.fill(scores, 0);
     return Stream.generate(best::remove).limit(best.size()).toList().reversed();
+  }
+
+  /**
+   * Past the limit, new terms share as many keys again, so memory is bounded and no match is lost.
+   */
+  private String keyOf(String term) {
+    return byTerm.size() < MAX_TERMS || byTerm.containsKey(term)
+        ? term
+        : "#" + Math.floorMod(term.hashCode(), MAX_TERMS);
   }
 
   private void score(Postings postings) {

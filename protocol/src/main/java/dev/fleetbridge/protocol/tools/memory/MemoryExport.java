@@ -23,11 +23,12 @@ public record MemoryExport(
     @Default("object") Format format,
     @Doc("The last page's next_cursor.") @Range(min = 0) @Default("0") long cursor,
     @Doc("The size of a page. Above 55,000 it needs a JSON result.")
-        @Range(min = 1000, max = 8_000_000)
+        @Range(min = 1000, max = MAX_CHARS)
         @Default("28000")
         int maxChars)
     implements MemoryTool {
   public static final int SCHEMA_VERSION = 1;
+  public static final int MAX_CHARS = 8_000_000;
 
   /** One JSON object, or one a line. */
   public enum Format {
