@@ -61,7 +61,8 @@ public final class ProcessWorkers implements Capability<CommandTool> {
     return new ProcessWorkers(guardian, settings, roots, inventory, System.getenv());
   }
 
-  ProcessWorkers(
+  /** With another environment than the node's. */
+  public ProcessWorkers(
       ActorContext<Void> guardian,
       DeviceSettings settings,
       Roots roots,

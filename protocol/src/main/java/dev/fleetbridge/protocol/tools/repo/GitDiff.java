@@ -29,7 +29,7 @@ public record GitDiff(
    * A page of the diff.
    *
    * @param root the top of the repository, where its paths start
-   * @param hiddenFiles changed files that are on the deny list, and left out
+   * @param hiddenFiles files on the deny list that were left out, and may have changed
    * @param nextOffset null on the last page
    */
   public record Result(

@@ -26,7 +26,7 @@ public record RepoMap(
    * A file, or a folder if its name ends in a slash.
    *
    * @param level how many of the entries above it are folders that hold it
-   * @param filesLeftOut how many files below a folder have no entry
+   * @param filesLeftOut how many files below a folder no entry below it stands for
    */
   public record Entry(int level, String name, int filesLeftOut, List<String> symbols) {
     public String render() {

@@ -76,8 +76,10 @@ public record RepoSymbols(
    * @param path the folder that their paths start from
    * @param truncated whether more match
    * @param filesSkipped source files that could not be parsed
+   * @param filesPending source files that there was no time to parse
    */
-  public record Result(String path, List<Symbol> symbols, boolean truncated, int filesSkipped)
+  public record Result(
+      String path, List<Symbol> symbols, boolean truncated, int filesSkipped, int filesPending)
       implements ToolResult {
     @Override
     public String render() {
@@ -86,6 +88,9 @@ public record RepoSymbols(
               + " in "
               + path
               + (truncated ? "; more match: narrow name, kind or path" : "")
+              + (filesPending == 0
+                  ? ""
+                  : "; " + Wording.count(filesPending, "file") + " not parsed yet: call again")
               + (filesSkipped == 0
                   ? ""
                   : "; "

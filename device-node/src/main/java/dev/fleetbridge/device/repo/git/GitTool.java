@@ -1,0 +1,94 @@
+package dev.fleetbridge.device.repo.git;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetbridge.device.calls.Job;
+import dev.fleetbridge.device.processes.CommandRunner;
+import dev.fleetbridge.device.repo.sources.Sources;
+import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.policy.Risk;
+import dev.fleetbridge.policy.commands.Argv;
+import dev.fleetbridge.policy.git.GitEscapes;
+import dev.fleetbridge.policy.git.GitRead;
+import dev.fleetbridge.protocol.tools.ToolResult;
+import dev.fleetbridge.protocol.tools.commands.RunCommand;
+import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.tools.repo.Git;
+import dev.fleetbridge.protocol.tools.repo.NoRepository;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The git tool: a guarded read if its arguments only read, and else a command without a shell. */
+public record GitTool(Sources sources, CommandRunner runner) {
+  /** Nobody is there to answer, so a merge keeps its message and a missing password fails. */
+  private static final Map<String, String> UNATTENDED =
+      Map.of("GIT_EDITOR", "true", "GIT_TERMINAL_PROMPT", "0");
+
+  public List<Risk> risksOf(Git call, Profile profile) throws IOException {
+    return readOf(call).isPresent() ? List.of() : judge(call, profile).risks();
+  }
+
+  public ToolResult run(Git call, Job job) throws IOException {
+    job.require(List.of());
+    Optional<GitRead> read = readOf(call);
+    if (read.isPresent()) {
+      return read(call, read.get(), job);
+    }
+    RunCommand.Result run = judge(call, job.profile()).run(job).summary();
+    return new Git.Result(
+        run.cwd(),
+        requireNonNullElse(run.exitCode(), -1),
+        run.timedOut(),
+        run.stdout(),
+        run.stderr(),
+        run.droppedBytes() > 0,
+        run.notes());
+  }
+
+  private static Optional<GitRead> readOf(Git call) {
+    GitEscapes.refuse(call.args());
+    return GitRead.of(call.args());
+  }
+
+  private ToolResult read(Git call, GitRead read, Job job) throws IOException {
+    Path cwd = sources.folder(call.cwd());
+    Repository repository = Repository.around(sources, cwd).orElse(null);
+    if (repository == null) {
+      return new NoRepository(cwd.toString());
+    }
+    var git = new GitProcess(runner, repository, cwd, job, call.timeoutSeconds());
+    GuardedRead result = GuardedRead.of(git, read, runner.policy().maxOutputBytes());
+    GitProcess.Output output = result.output();
+    List<String> notes =
+        result.hidden() == 0
+            ? List.of()
+            : List.of(Wording.count(result.hidden(), "file") + " on the deny list left out");
+    return new Git.Result(
+        cwd.toString(),
+        output.exitCode(),
+        output.timedOut(),
+        output.text(),
+        output.errors(),
+        output.cut(),
+        notes);
+  }
+
+  private CommandRunner.Judged judge(Git call, Profile profile) throws IOException {
+    List<String> words = Stream.concat(Stream.of("git"), call.args().stream()).toList();
+    return runner.judge(
+        new RunCommand(
+            Argv.line(words),
+            call.cwd(),
+            call.timeoutSeconds(),
+            false,
+            call.network(),
+            call.changeProtected()),
+        words,
+        UNATTENDED,
+        profile);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.fleetbridge.device.repo.git;
+
+import dev.fleetbridge.policy.files.PathRules;
+import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.tools.repo.GitStatus;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code git status --porcelain=v2}. */
+final class Status {
+  private static final int MAX_FILES = 1000;
+  private static final int SHORT_ID = 12;
+  private static final int SUBJECT_CHARS = 200;
+
+  private final GitProcess git;
+  private final Map<String, String> headers = new HashMap<>();
+  private final List<GitStatus.File> files = new ArrayList<>();
+  private int hidden;
+
+  Status(GitProcess git, boolean everyUntrackedFile, List<String> pathspecs) throws IOException {
+    this.git = git;
+    var args =
+        new ArrayList<>(
+            List.of(
+                "status",
+                "--porcelain=v2",
+                "--branch",
+                "-z",
+                "--ignore-submodules=dirty",
+                everyUntrackedFile ? "-uall" : "-unormal",
+                "--"));
+    args.addAll(pathspecs);
+    var fields = git.run(args, GitProcess.MAX_BYTES).fields().iterator();
+    while (fields.hasNext()) {
+      String field = fields.next();
+      switch (field.charAt(0)) {
+        case '#' -> headers.put(field.split(" ", 3)[1], field.split(" ", 3)[2]);
+        case '?' -> add(new GitStatus.File("?", "?", field.substring(2), null));
+        case '1' -> add(tracked(field, 8, null));
+        case '2' -> add(tracked(field, 9, fields.next()));
+        case 'u' -> add(tracked(field, 10, null));
+        default -> {}
+      }
+    }
+  }
+
+  List<GitStatus.File> files() {
+    return files;
+  }
+
+  GitStatus.Result result(int commits) throws IOException {
+    var counts = new TreeMap<String, Integer>();
+    files.forEach(file -> counts.merge(kindOf(file), 1, Integer::sum));
+    if (hidden > 0) {
+      counts.put("hidden", hidden);
+    }
+    String id = headers.getOrDefault("branch.oid", "(initial)");
+    String head = id.equals("(initial)") ? null : id.substring(0, SHORT_ID);
+    String branch = headers.get("branch.head");
+    String[] apart = headers.getOrDefault("branch.ab", "+0 -0").split(" ", 2);
+    List<String> latest =
+        head == null || commits == 0
+            ? List.of()
+            : git
+                .run("log", "-z", "-n" + commits, "--format=%h %as %an: %s", "HEAD", "--")
+                .fields()
+                .stream()
+                .map(line -> Wording.cut(line, SUBJECT_CHARS))
+                .toList();
+    return new GitStatus.Result(
+        git.repository().top().toString(),
+        "(detached)".equals(branch) ? null : branch,
+        head,
+        headers.get("branch.upstream"),
+        Integer.parseInt(apart[0]),
+        -Integer.parseInt(apart[1]),
+        counts.isEmpty(),
+        counts,
+        files.stream().limit(MAX_FILES).toList(),
+        files.size() > MAX_FILES,
+        latest);
+  }
+
+  private void add(GitStatus.File file) {
+    Repository repository = git.repository();
+    if (!repository.hides(file.path())) {
+      boolean cameFromHidden = file.from() != null && repository.hides(file.from());
+      files.add(
+          cameFromHidden ? new GitStatus.File("A", file.worktree(), file.path(), null) : file);
+    } else if (!(file.index().equals(" ") && git.isSandboxed())
+        && !file.path().contains(PathRules.TRASH)) {
+      hidden++;
+    }
+  }
+
+  private static GitStatus.File tracked(String field, int wordsBeforePath, @Nullable String from) {
+    String letters = field.substring(2, 4).replace('.', ' ');
+    return new GitStatus.File(
+        letters.substring(0, 1),
+        letters.substring(1),
+        field.split(" ", wordsBeforePath + 1)[wordsBeforePath],
+        from);
+  }
+
+  private static String kindOf(GitStatus.File file) {
+    String letters = file.index() + file.worktree();
+    if (letters.contains("U") || letters.equals("AA") || letters.equals("DD")) {
+      return "conflicted";
+    }
+    return switch (letters.contains("D") ? 'D' : letters.strip().charAt(0)) {
+      case '?' -> "untracked";
+      case 'A', 'C' -> "added";
+      case 'D' -> "deleted";
+      case 'R' -> "renamed";
+      default -> "modified";
+    };
+  }
+}

@@ -1,0 +1,13 @@
+(function_item name: (_) @name) @function
+(function_signature_item name: (_) @name) @function
+(struct_item name: (_) @name) @struct
+(union_item name: (_) @name) @struct
+(enum_item name: (_) @name) @enum
+(enum_variant name: (_) @name) @const
+(trait_item name: (_) @name) @interface
+(type_item name: (_) @name) @type
+(const_item name: (_) @name) @const
+(static_item name: (_) @name) @const
+(mod_item name: (_) @name) @module
+(macro_definition name: (_) @name) @macro
+(impl_item type: (_) @name) @scope
