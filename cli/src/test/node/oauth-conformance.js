@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { allow, fleetbridge, gateway, openBrowser } from "./oauth-owner.js";
+import { allow, fleetbridge, gateway, openBrowser, signIn } from "./oauth-owner.js";
 
 const port = process.argv[2];
 const id = fleetbridge("oauth", "add-client", "suite", "--redirect", "http://127.0.0.1/callback");
@@ -19,6 +19,7 @@ for await (const line of createInterface(suite.stdout)) {
   console.log(line);
   if (line.startsWith(`${gateway}/authorize?`)) {
     await page.goto(line, { waitUntil: "commit" });
+    await signIn(page);
     await allow(page, "laptop");
   }
 }

@@ -9,12 +9,13 @@ export const fleetbridge = (...words) =>
 
 export async function openBrowser() {
   const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
-  const page = await (await browser.newContext()).newPage();
-  await page.goto(fleetbridge("dashboard"));
-  await page.waitForFunction(() => localStorage.getItem("fleetbridge-owner-key"));
-  const tab = await page.context().newPage();
-  await page.close();
-  return { browser, page: tab };
+  return { browser, page: await browser.newPage() };
+}
+
+/** A browser that is not signed in is asked to, on its way to the consent page. */
+export async function signIn(page) {
+  await page.getByLabel("paste the link").fill(fleetbridge("dashboard"));
+  await page.getByRole("button", { name: "Use the link" }).click();
 }
 
 /** Ticks these boxes on the consent page, allows, and returns what the client is sent. */

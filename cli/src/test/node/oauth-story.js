@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { allow, fleetbridge, gateway, openBrowser } from "./oauth-owner.js";
+import { allow, fleetbridge, gateway, openBrowser, signIn } from "./oauth-owner.js";
 
 const generation = process.argv[2];
 const name = `Story ${generation}`;
@@ -59,6 +59,9 @@ const { browser, page } = await openBrowser();
 async function consent(...labels) {
   await page.goto(origin);
   await page.getByRole("link", { name: "Connect" }).click();
+  if (!kept.tokens) {
+    await signIn(page);
+  }
   await page.getByRole("heading", { name }).waitFor();
   const answer = await allow(page, ...labels);
   await transport.finishAuth(generation === "v2" ? answer : answer.get("code"));

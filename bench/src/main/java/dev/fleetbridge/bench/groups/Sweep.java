@@ -61,7 +61,7 @@ public final class Sweep implements Group {
     Texts.TextFile file = new Texts(run.seed()).file(root.resolve("read.txt"), Texts.SMALL_BYTES);
     var read = new Call("read_file", Check.contains(file.text().strip()), "path", file.path());
     Contest.Result result =
-        run.contest(1500, 500, 7)
+        run.contest(3000, 500, 7)
             .times(
                 List.of(
                     fleet.signIn().side("an OAuth token", 1, () -> read),

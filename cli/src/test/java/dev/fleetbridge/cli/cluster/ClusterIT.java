@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.cli.dashboard.OwnerSession;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.OAuthApp;
 import dev.fleetbridge.cli.fixtures.Postgres;
@@ -110,7 +111,7 @@ class ClusterIT {
     var last = new OAuthApp(cluster.gateway(3).url(), first.id());
     String code =
         first.code(
-            OAuthApp.Session.open(cluster.gateway(1).machine),
+            OwnerSession.open(first.url(), cluster.gateway(1).machine),
             "scope=computer:read&device=laptop&toolset=files");
 
     JsonNode tokens = OAuthApp.json(next.redeem(code), 200);

@@ -1,5 +1,6 @@
 package dev.fleetbridge.cli.remote;
 
+import static dev.fleetbridge.cli.fixtures.OAuthApp.answer;
 import static dev.fleetbridge.cli.fixtures.OAuthApp.get;
 import static dev.fleetbridge.cli.fixtures.OAuthApp.header;
 import static dev.fleetbridge.cli.fixtures.OAuthApp.json;
@@ -10,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.cli.dashboard.OwnerSession;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.Node;
 import dev.fleetbridge.cli.fixtures.OAuthApp;
@@ -49,7 +51,7 @@ class OAuthIT {
 
   @AutoClose private TestFleet fleet;
   private Path folder;
-  private OAuthApp.Session owner;
+  private OwnerSession owner;
   private OAuthApp app;
 
   @BeforeAll
@@ -57,7 +59,7 @@ class OAuthIT {
     this.folder = folder;
     fleet = new TestFleet(folder).up("--root", ".", "--write");
     fleet.join("laptop", "--write");
-    owner = OAuthApp.Session.open(fleet.owner());
+    owner = OwnerSession.open(fleet.url(), fleet.owner());
     app = OAuthApp.register(fleet.url(), "<b>Editor</b>");
   }
 
@@ -96,6 +98,10 @@ class OAuthIT {
     assertThat(header(fleet.client("", "/mcp/files").post("{}"), "WWW-Authenticate"))
         .doesNotContain("resource_metadata");
     assertThat(json(get(metadata), 200).path("resource").asText()).isEqualTo(fleet.url() + "/mcp");
+    assertThat(header(fleet.client("", "/mcp/session").post("{}"), "WWW-Authenticate"))
+        .contains(metadata + "/session");
+    assertThat(json(get(metadata + "/session"), 200).path("resource").asText())
+        .isEqualTo(fleet.url() + "/mcp/session");
   }
 
   @Test
@@ -138,22 +144,34 @@ class OAuthIT {
             List.of(
                 post(app.request(), allow, "Authorization", "Bearer " + token),
                 post(app.request(), allow, "Cookie", owner.cookie()),
-                owner.answer(app.request(), allow, "Sec-Fetch-Site", "same-site")))
+                answer(owner, app.request(), allow, "Sec-Fetch-Site", "same-site")))
         .allSatisfy(
             response ->
                 assertThat(header(response, "Location")).startsWith("/dashboard/sign-in?next="));
     assertThat(get(app.request()).body()).doesNotContain("Editor", "laptop");
-    assertThat(sentBack(owner.answer(app.request(), allow, "Sec-Fetch-Site", "same-origin")))
+    assertThat(sentBack(answer(owner, app.request(), allow, "Sec-Fetch-Site", "same-origin")))
         .containsKey("code")
         .containsEntry("state", "a b&c")
         .containsEntry("iss", fleet.url());
   }
 
   @Test
+  void the_toolsets_that_are_ticked_at_first_are_those_of_the_client_s_url() {
+    String ticked = "\"workspace\" checked";
+
+    assertThat(answer(owner, app.request("resource", fleet.url() + "/mcp/session"), "").body())
+        .contains(ticked);
+    assertThat(answer(owner, app.request("resource", fleet.url() + "/mcp"), "").body())
+        .doesNotContain(ticked);
+  }
+
+  @Test
   void the_page_ticks_only_reading_shows_a_name_as_text_and_cannot_be_framed() {
     HttpResponse<String> page =
-        owner.answer(
-            app.request("scope", "computer:write computer:execute", "state", "s".repeat(3000)), "");
+        answer(
+            owner,
+            app.request("scope", "computer:write computer:execute", "state", "s".repeat(3000)),
+            "");
 
     assertThat(page.body())
         .contains("&lt;b&gt;Editor", "\"computer:read\" checked")
@@ -171,7 +189,7 @@ class OAuthIT {
     "scope=computer:read&device=laptop&selector=env%3Dtest&toolset=files, cannot mix"
   })
   void an_incomplete_answer_is_shown_again_with_its_fault(String ticks, String fault) {
-    assertThat(owner.answer(app.request(), "decision=allow&" + ticks).body())
+    assertThat(answer(owner, app.request(), "decision=allow&" + ticks).body())
         .contains(fault, "<form");
   }
 
@@ -185,7 +203,7 @@ class OAuthIT {
   })
   void a_refusal_goes_back_to_the_client_with_its_state_and_the_issuer(
       String name, String value, String error) {
-    assertThat(sentBack(owner.answer(app.request(name, value), "decision=deny")))
+    assertThat(sentBack(answer(owner, app.request(name, value), "decision=deny")))
         .containsEntry("error", error)
         .containsEntry("state", "a b&c")
         .containsEntry("iss", fleet.url())
@@ -209,7 +227,7 @@ class OAuthIT {
               "given twice")
           .forEach(
               (request, why) -> {
-                HttpResponse<String> page = owner.answer(request, "decision=allow&" + READING);
+                HttpResponse<String> page = answer(owner, request, "decision=allow&" + READING);
                 assertThat(page.statusCode()).isEqualTo(400);
                 assertThat(page.body()).contains(why);
               });
@@ -321,7 +339,7 @@ class OAuthIT {
             .as("/token %s=%s", name, value)
             .isBetween(400, 401);
         softly
-            .assertThat(owner.answer(app.request(name, value), "decision=deny").statusCode())
+            .assertThat(answer(owner, app.request(name, value), "decision=deny").statusCode())
             .as("/authorize %s=%s", name, value)
             .isIn(303, 400);
       }
@@ -368,7 +386,7 @@ class OAuthIT {
         .startsWith("FORBIDDEN");
     assertThat(client.call("read_file", "device", "laptop", "path", "notes.txt").refusal())
         .startsWith("UNKNOWN_DEVICE");
-    assertThat(owner.answer(app.request(), "").body())
+    assertThat(answer(owner, app.request(), "").body())
         .contains("\"local\" checked")
         .doesNotContain("laptop", "computer:write");
 

@@ -87,6 +87,15 @@ public record Routes(
     return WORKSPACE_PATH.matcher(path).matches();
   }
 
+  /** The toolsets that a path serves to a token that is not limited to some. */
+  public static Set<Toolset> usualToolsetsAt(String path) {
+    var usual = new HashSet<>(Grant.DEFAULT.select(Set.of()));
+    if (WORKSPACE_PATH.matcher(path).matches()) {
+      usual.addAll(WorkspaceRoute.MORE_TOOLSETS);
+    }
+    return usual;
+  }
+
   /** With no toolsets asked for, it serves those that coding needs beside the default ones. */
   public Endpoint workspaceEndpoint(String path, Token token, String toolsets, boolean structured) {
     var asked = new HashSet<>(parse(toolsets));

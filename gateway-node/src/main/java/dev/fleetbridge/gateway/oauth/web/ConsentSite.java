@@ -99,7 +99,7 @@ final class ConsentSite implements Site {
         server.audit().note(AuditRecord.event("consent_denied", null, petition.client().id()));
         throw OAuthFault.of("access_denied", "The owner said no.");
       }
-      default -> page.showing(Ticks.atFirst(devices), null);
+      default -> page.showing(Ticks.atFirst(devices, petition.resourcePath()), null);
     };
   }
 

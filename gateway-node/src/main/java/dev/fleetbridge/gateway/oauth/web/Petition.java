@@ -69,6 +69,11 @@ record Petition(AuthorizationServer server, Client client, String redirect, Quer
         .collect(Collectors.toSet());
   }
 
+  /** Which of the gateway's views the client is connecting to. Empty if it did not say. */
+  String resourcePath() {
+    return RedirectRule.parse(query.getOrElse("resource", "")).map(URI::getRawPath).orElse("");
+  }
+
   URI granted(String code) {
     return new AuthorizationSuccessResponse(
             URI.create(redirect),

@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.oauth.web;
 
 import dev.fleetbridge.gateway.oauth.Caps;
+import dev.fleetbridge.gateway.routes.Routes;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.policy.Selector;
@@ -27,15 +28,12 @@ record Ticks(Set<String> scopes, Set<String> devices, String typed, Set<String> 
   static final String EVERY_DEVICE = "*";
 
   /** Only reading, whatever the client asks for, and no device unless there is no choice. */
-  static Ticks atFirst(List<Device> devices) {
+  static Ticks atFirst(List<Device> devices, String resourcePath) {
     return new Ticks(
         Set.of(Names.of(Scope.READ)),
         devices.size() == 1 ? Set.of(devices.getFirst().name()) : Set.of(),
         "",
-        Stream.of(Toolset.values())
-            .filter(Toolset::listedByDefault)
-            .map(Names::of)
-            .collect(Collectors.toSet()));
+        Routes.usualToolsetsAt(resourcePath).stream().map(Names::of).collect(Collectors.toSet()));
   }
 
   static Ticks in(Query form) {
