@@ -190,6 +190,7 @@ public final class Gateway implements AutoCloseable {
 
     var mcp = new McpServer();
     node.share(mcp);
+    router.connections().onResourceUpdate(mcp::resourceUpdated);
     describe(config, mcpPort, deviceAddress);
     var standing =
         new Standing(
@@ -242,6 +243,7 @@ public final class Gateway implements AutoCloseable {
               Duration.ofSeconds(cluster.drainSeconds()),
               dispatch.replyWithin()));
     }
+    keep(mcp::stopListening);
     audit.note(AuditRecord.event("gateway_started", null, "version " + Version.CURRENT));
   }
 

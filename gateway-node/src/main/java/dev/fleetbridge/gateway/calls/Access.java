@@ -22,10 +22,12 @@ import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.protocol.tools.UpstreamCall;
 import dev.fleetbridge.protocol.tools.files.ReadFile;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +64,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
 
   /** Validates a call and picks its device, or refuses. */
   public Action resolve(String name, ObjectNode given) {
-    return route(usable(name), given).in(caller.workspace());
+    return route(usable(name, given), given).in(caller.workspace());
   }
 
   private Action route(ToolSpec tool, ObjectNode given) {
@@ -103,7 +105,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
 
   /** Validates a call on several devices. Each passes or fails the grant by itself. */
   Spread spread(String name, ObjectNode given, Selector selector) {
-    ToolSpec tool = usable(name);
+    ToolSpec tool = usable(name, given);
     ObjectNode arguments =
         tool.onGateway() ? given : Json.object().<ObjectNode>setAll(given).without(DEVICE);
     Action anywhere =
@@ -134,9 +136,30 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     return new Spread(tool, actions, refused);
   }
 
-  private ToolSpec usable(String name) {
+  /** One of our tools, or else one of an upstream server that the caller reaches. */
+  public Optional<ToolSpec> find(String name, JsonNode arguments) {
+    Optional<ToolSpec> ours = ToolCatalog.find(name);
+    return ours.isPresent() ? ours : upstreamTool(name, arguments.path(DEVICE));
+  }
+
+  /** Devices may class a tool differently. A call that may go to several takes the strictest. */
+  private Optional<ToolSpec> upstreamTool(String name, JsonNode named) {
+    return fleet
+        .device(named.isMissingNode() || named.isNull() ? Device.LOCAL : named.asText())
+        .filter(caller::reaches)
+        .flatMap(device -> device.upstreamTool(name))
+        .or(
+            () ->
+                devices().stream()
+                    .flatMap(device -> device.upstreamTool(name).stream())
+                    .max(Comparator.comparing(ToolSpec::effect)))
+        // No folder confines a server, so a workspace has none.
+        .filter(_ -> caller.seat() == null && UpstreamCall.mayBeNamed(name));
+  }
+
+  private ToolSpec usable(String name, JsonNode arguments) {
     ToolSpec tool =
-        ToolCatalog.find(name)
+        find(name, arguments)
             .orElseThrow(() -> unknownTool(name, tools().stream().map(ToolSpec::name).toList()));
     Optional<Problem> objection = objection(tool);
     if (objection.isPresent()) {

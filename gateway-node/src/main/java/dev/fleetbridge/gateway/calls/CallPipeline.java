@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.copy.Copier;
 import dev.fleetbridge.gateway.metrics.Traffic;
+import dev.fleetbridge.gateway.sharding.Audience;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
@@ -36,7 +37,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Takes a call from any interface through grant, approval and audit to where it runs. */
@@ -86,11 +86,7 @@ public final class CallPipeline {
   }
 
   public OpenCall call(
-      Caller caller,
-      String tool,
-      ObjectNode arguments,
-      boolean structured,
-      Consumer<String> progress) {
+      Caller caller, String tool, ObjectNode arguments, boolean structured, Audience audience) {
     try {
       Access access = accessOf(caller);
       if (arguments.has(WorkspaceSelect.BINDING)
@@ -102,22 +98,30 @@ public final class CallPipeline {
                 access,
                 tool,
                 arguments,
-                (seated, rest) -> call(seated, tool, rest, structured, progress),
+                (seated, rest) -> call(seated, tool, rest, structured, audience),
                 problem -> refuse(caller.token(), tool, Json.object(), problem));
       }
       Optional<Selector> several = Selector.ofSeveral(arguments.path("device"));
       if (several.isPresent()) {
-        return fanOut(caller, access.spread(tool, arguments, several.get()), structured, progress);
+        return fanOut(caller, access.spread(tool, arguments, several.get()), structured, audience);
       }
       Action action = access.resolve(tool, arguments);
       return start(
           caller,
           new Dispatch.Attempt(
-              idFor(action), action, structured, false, progress, System.nanoTime()),
+              idFor(action), action, structured, false, audience, System.nanoTime()),
           Optional.empty());
     } catch (RuntimeException refused) {
       return refuse(caller.token(), tool, arguments, Failures.problemOf(refused));
     }
+  }
+
+  /** Makes a call that its maker has checked against the grant. */
+  public OpenCall call(Caller caller, Action action, Audience audience) {
+    return start(
+        caller,
+        new Dispatch.Attempt(idFor(action), action, false, false, audience, System.nanoTime()),
+        Optional.empty());
   }
 
   /** Audits and answers a request that got no further. Its arguments are unchecked, so left out. */
@@ -146,8 +150,7 @@ public final class CallPipeline {
   }
 
   /** Each device's part is a call of its own, with its own id, checks and audit records. */
-  private OpenCall fanOut(
-      Caller caller, Spread spread, boolean structured, Consumer<String> progress) {
+  private OpenCall fanOut(Caller caller, Spread spread, boolean structured, Audience audience) {
     String id = Handles.create(GATEWAY);
     long startNanos = System.nanoTime();
     List<Dispatch.Attempt> attempts =
@@ -159,7 +162,7 @@ public final class CallPipeline {
                         action,
                         structured,
                         true,
-                        message -> progress.accept(action.target().name() + ": " + message),
+                        message -> audience.progress(action.target().name() + ": " + message),
                         startNanos))
             .toList();
     var cancelled = new CompletableFuture<Void>();

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.calls;
 
+import dev.fleetbridge.gateway.sharding.Audience;
 import dev.fleetbridge.gateway.sharding.Delivery;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Token;
@@ -13,10 +14,11 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.Conversing;
+import dev.fleetbridge.protocol.tools.Verbatim;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an action on its way to its device, under the gateway's profile and reply deadline. */
@@ -29,7 +31,7 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
       Action action,
       boolean structured,
       boolean oneOfMany,
-      Consumer<String> progress,
+      Audience audience,
       long startNanos) {
     /** A question of the gateway's own, which is answered as JSON. */
     static Attempt at(Action question) {
@@ -74,7 +76,7 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
     long deadline = attempt.startNanos() + replyWithin.toNanos();
     // The device must answer early enough for its answer to get here.
     long travel = Math.min(MAX_TRAVEL.toNanos(), replyWithin.toNanos() / 4);
-    Call call =
+    Call.Builder call =
         sign(Call.newBuilder(), action.caller(), action.workspace())
             .setId(attempt.id())
             .setTool(action.tool().name())
@@ -83,12 +85,18 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
                 (int) Math.max(0, (deadline - travel - System.nanoTime()) / 1_000_000))
             .setStructured(attempt.structured())
             .setOneOfMany(attempt.oneOfMany())
-            .addAllApprovedRisks(approvedRisks)
-            .build();
+            .addAllApprovedRisks(approvedRisks);
+    boolean converses = action.call() instanceof Conversing;
+    if (converses) {
+      attempt.audience().dialogue().ifPresent(call::setDialogue);
+    }
     var reply = new CompletableFuture<Reply>();
     router.deliver(
         action.target().name(),
-        new Delivery(call, action.tool().effect().changes(), deadline, attempt.progress(), reply));
-    return reply;
+        new Delivery(
+            call.build(), action.tool().effect().changes(), deadline, attempt.audience(), reply));
+    return converses && !call.hasDialogue()
+        ? reply.thenApply(sent -> Verbatim.flatten(sent, attempt.structured()))
+        : reply;
   }
 }

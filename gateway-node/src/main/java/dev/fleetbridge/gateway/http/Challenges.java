@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.gateway.calls.Access;
 import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.oauth.GrantCallers;
 import dev.fleetbridge.gateway.oauth.Issuer;
@@ -13,7 +14,6 @@ import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.mcp.RpcError;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
-import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
 import java.util.Optional;
 import java.util.Set;
@@ -44,13 +44,15 @@ record Challenges(Routes routes) {
         || !message.path("method").asText().equals("tools/call")) {
       return Optional.empty();
     }
-    return ToolCatalog.find(message.path("params").path("name").asText())
+    Access access = routes.pipeline().accessOf(Caller.withAllToolsets(token));
+    return access
+        .find(message.at("/params/name").asText(), message.at("/params/arguments"))
         .filter(tool -> !token.grant().scopes().contains(tool.scope()))
         .flatMap(
             tool ->
                 routes
                     .grants()
-                    .stepUp(routes.pipeline().accessOf(Caller.withAllToolsets(token)), tool)
+                    .stepUp(access, tool)
                     .map(
                         wanted ->
                             refuse(token, tool, message)

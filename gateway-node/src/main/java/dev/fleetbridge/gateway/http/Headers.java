@@ -1,28 +1,30 @@
 package dev.fleetbridge.gateway.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.mcp.MirroredHeaders;
 import dev.fleetbridge.protocol.mcp.Revisions;
 import dev.fleetbridge.protocol.mcp.RpcError;
-import java.util.Base64;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 
 /** The request headers that matter, read in one pass. One that is absent is empty. */
 final class Headers {
   private static final String BEARER = "Bearer ";
-  private static final String ENCODED_START = "=?base64?";
-  private static final String ENCODED_END = "?=";
+  private static final int MAX_SESSION_CHARS = 128;
 
   String bearer = "";
   String origin = "";
   String accept = "";
-  String session = "";
+  private String session = "";
   private String version = "";
   private String method = "";
   private String name = "";
+  private final Map<String, String> params = new HashMap<>();
 
   Headers(HttpRequest request) {
     for (HttpHeader header : request.getHeaders()) {
@@ -34,9 +36,18 @@ final class Headers {
         case "mcp-protocol-version" -> version = header.value().strip();
         case "mcp-method" -> method = header.value().strip();
         case "mcp-name" -> name = header.value().strip();
-        default -> {}
+        default -> {
+          if (header.lowercaseName().startsWith(MirroredHeaders.PARAM)) {
+            params.put(header.lowercaseName(), header.value().strip());
+          }
+        }
       }
     }
+  }
+
+  /** One too long to be ours counts as none. */
+  String session() {
+    return session.length() <= MAX_SESSION_CHARS ? session : "";
   }
 
   boolean acceptsEvents() {
@@ -44,7 +55,7 @@ final class Headers {
   }
 
   /** A proxy may route by these headers, so they must say what the body says. */
-  void checkAgainst(JsonNode message) {
+  void checkAgainst(JsonNode message, Endpoint endpoint) {
     JsonNode params = message.path("params");
     JsonNode described = params.path("_meta").path(Revisions.VERSION_KEY);
     String bodyMethod = message.path("method").asText();
@@ -62,8 +73,19 @@ final class Headers {
     if (described.isTextual()) {
       expect("MCP-Protocol-Version", version, described.textValue());
       expect("Mcp-Method", method, bodyMethod);
+      MirroredHeaders.nameParameter(bodyMethod)
+          .ifPresent(
+              field -> expect("Mcp-Name", decoded("Mcp-Name", name), params.path(field).asText()));
       if (bodyMethod.equals("tools/call")) {
-        expect("Mcp-Name", decoded(name), params.path("name").asText());
+        endpoint
+            .relay()
+            .ifPresent(
+                relay ->
+                    relay
+                        .headersOf(params.path("name").asText())
+                        .forEach(
+                            (header, pointer) ->
+                                expectArgument(header, params.path("arguments").at(pointer))));
       }
     } else if (version.equals(Revisions.MODERN)) {
       int code =
@@ -89,21 +111,36 @@ final class Headers {
     }
   }
 
-  private static String decoded(String value) {
-    if (!value.startsWith(ENCODED_START)
-        || !value.endsWith(ENCODED_END)
-        || value.length() < ENCODED_START.length() + ENCODED_END.length()) {
-      return value;
+  private void expectArgument(String header, JsonNode argument) {
+    String sent = params.get(header);
+    if (argument.isMissingNode() || argument.isNull()) {
+      if (sent != null) {
+        throw new RpcError(
+            400,
+            RpcError.HEADER_MISMATCH,
+            "The body has no argument for the " + header + " header.");
+      }
+    } else if (sent == null) {
+      throw new RpcError(
+          400, RpcError.HEADER_MISMATCH, "The " + header + " header must repeat its argument.");
+    } else if (!argument.isNumber() || !isSameNumber(decoded(header, sent), argument)) {
+      expect(header, decoded(header, sent), argument.asText());
     }
-    try {
-      return new String(
-          Base64.getDecoder()
-              .decode(
-                  value.substring(ENCODED_START.length(), value.length() - ENCODED_END.length())),
-          UTF_8);
-    } catch (IllegalArgumentException notBase64) {
-      throw new RpcError(400, RpcError.HEADER_MISMATCH, "The Mcp-Name header is not valid base64.");
-    }
+  }
+
+  private static boolean isSameNumber(String sent, JsonNode argument) {
+    return sent.matches("-?\\d{1,40}(\\.\\d{1,40})?")
+        && new BigDecimal(sent).compareTo(argument.decimalValue()) == 0;
+  }
+
+  private static String decoded(String header, String value) {
+    return MirroredHeaders.decode(value)
+        .orElseThrow(
+            () ->
+                new RpcError(
+                    400,
+                    RpcError.HEADER_MISMATCH,
+                    "The " + header + " header is not valid base64."));
   }
 
   private static String bearerIn(String value) {

@@ -5,7 +5,6 @@ import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.mcp.Exchange;
 import dev.fleetbridge.gateway.mcp.McpServer;
 import dev.fleetbridge.gateway.routes.Routes;
-import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one HTTP request through the site guard and authentication to the MCP server. */
 final class McpHandler {
-  private static final int MAX_SESSION_CHARS = 128;
+
   private static final List<String> QUERY_KEYS = List.of("toolsets", "structured");
 
   private final ActorSystem<?> system;
@@ -133,6 +132,20 @@ final class McpHandler {
             return post(message, headers, endpoint, release);
           });
     }
+    if (request.method().equals(HttpMethods.GET) && headers.acceptsEvents()) {
+      var responder = new Responder(system, true, true);
+      Optional<Exchange> stream =
+          server.listen(
+              new McpServer.Source(
+                  endpointFor(token, request.getUri().path(), request.getUri().query()),
+                  headers.session(),
+                  responder::notifyClient));
+      if (stream.isPresent()) {
+        return bodies
+            .discard(request.entity())
+            .thenCompose(_ -> responder.respond(stream.get(), true));
+      }
+    }
     // A session holds nothing, so ending one always works.
     return withoutReading(
         request,
@@ -141,7 +154,7 @@ final class McpHandler {
             : Responses.refusal(
                     405,
                     ErrorCode.UNSUPPORTED,
-                    "This endpoint has no GET stream.",
+                    "This request can have no GET stream.",
                     "POST each message.")
                 .addHeader(RawHeader.create("Allow", "POST, DELETE")));
   }
@@ -181,23 +194,27 @@ final class McpHandler {
   private CompletionStage<HttpResponse> post(
       JsonNode message, Headers headers, Endpoint endpoint, Runnable release) {
     try {
-      headers.checkAgainst(message);
+      headers.checkAgainst(message, endpoint);
     } catch (RpcError mismatch) {
       release.run();
       return CompletableFuture.completedFuture(
           Responses.of(mismatch.toResponse(RpcRequest.idOf(message))));
     }
     boolean modern = message.path("params").path("_meta").has(Revisions.VERSION_KEY);
-    String session = headers.session.length() <= MAX_SESSION_CHARS ? headers.session : "";
-    var responder = new Responder(system, headers.acceptsEvents());
+    boolean listens = "subscriptions/listen".equals(message.path("method").textValue());
+    var responder = new Responder(system, headers.acceptsEvents(), listens);
     Exchange exchange =
-        server.handle(message, new McpServer.Source(endpoint, session, responder::notifyClient));
+        server.handle(
+            message, new McpServer.Source(endpoint, headers.session(), responder::notifyClient));
     var _ = exchange.response().thenRun(release);
     CompletionStage<HttpResponse> response = responder.respond(exchange, modern);
-    // The id only keeps this client's request ids apart from those of others with its token.
+    // The id keeps this client's requests apart from those of others with its token.
     return !modern && "initialize".equals(message.path("method").textValue())
         ? response.thenApply(
-            sent -> sent.addHeader(RawHeader.create("Mcp-Session-Id", Secrets.hex(16))))
+            sent ->
+                sent.addHeader(
+                    RawHeader.create(
+                        "Mcp-Session-Id", McpServer.newSession(message, headers.acceptsEvents()))))
         : response;
   }
 

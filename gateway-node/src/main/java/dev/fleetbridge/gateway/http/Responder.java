@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Responder {
   private static final Duration STREAM_AFTER = Duration.ofMillis(500);
   private static final Duration KEEP_ALIVE = Duration.ofMillis(500);
+  private static final Duration LASTING_KEEP_ALIVE = Duration.ofSeconds(10);
   private static final int MAX_UNSENT_EVENTS = 256;
   private static final ByteString COMMENT = ByteString.fromString(":\n\n");
 
@@ -44,11 +45,14 @@ final class Responder {
 
   private final ActorSystem<?> system;
   private final boolean mayStream;
+  private final boolean lasting;
   private final CompletableFuture<HttpResponse> http = new CompletableFuture<>();
   private final CompletableFuture<Void> disconnected = new CompletableFuture<>();
   private @Nullable SourceQueueWithComplete<ByteString> events;
 
-  Responder(ActorSystem<?> system, boolean mayStream) {
+  /** A lasting stream opens at once, and is mostly silent. */
+  Responder(ActorSystem<?> system, boolean mayStream, boolean lasting) {
+    this.lasting = lasting;
     this.system = system;
     this.mayStream = mayStream;
   }
@@ -64,6 +68,9 @@ final class Responder {
   CompletionStage<HttpResponse> respond(Exchange exchange, boolean cancelOnDisconnect) {
     if (cancelOnDisconnect) {
       var _ = disconnected.thenRun(exchange.cancel());
+    }
+    if (lasting && !exchange.response().isDone()) {
+      openStream();
     }
     var timer =
         exchange.response().isDone() || !mayStream
@@ -112,7 +119,7 @@ final class Responder {
     Source<ByteString, NotUsed> body =
         Source.single(COMMENT)
             .concat(Source.fromPublisher(queue.second()))
-            .keepAlive(KEEP_ALIVE, () -> COMMENT);
+            .keepAlive(lasting ? LASTING_KEEP_ALIVE : KEEP_ALIVE, () -> COMMENT);
     http.complete(
         HttpResponse.create()
             .addHeaders(

@@ -2,8 +2,10 @@ package dev.fleetbridge.gateway.mcp;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.calls.OpenCall;
+import dev.fleetbridge.gateway.sharding.Audience;
+import dev.fleetbridge.gateway.upstream.Relay;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 
 /** The tools that one authenticated request is served. */
 public interface Endpoint {
@@ -12,13 +14,18 @@ public interface Endpoint {
 
   String instructions();
 
-  /** The entries of {@code tools/list}. */
+  /** The entries of {@code tools/list}, less those of upstream servers. */
   List<ObjectNode> tools();
 
   /** Whether results come as JSON and not as text. */
   boolean structured();
 
-  OpenCall call(String tool, ObjectNode arguments, Consumer<String> progress);
+  OpenCall call(String tool, ObjectNode arguments, Audience audience);
+
+  /** The way to the devices' upstream servers. Only an endpoint with one has lists that change. */
+  default Optional<Relay> relay() {
+    return Optional.empty();
+  }
 
   /** Whether clients may ask for log notifications. */
   default boolean logs() {

@@ -24,9 +24,9 @@ public final class LineSession {
   private static final int MAX_UNSENT_NOTIFICATIONS = 256;
 
   private final McpServer server;
-  private final Endpoint endpoint;
+  private final McpServer.Source source;
   private final OutputStream out;
-  private final String session = Handles.create("stdio");
+
   private final Semaphore openSlots = new Semaphore(MAX_OPEN);
   private final Semaphore notificationSlots = new Semaphore(MAX_UNSENT_NOTIFICATIONS);
   private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
@@ -35,7 +35,7 @@ public final class LineSession {
 
   public LineSession(McpServer server, Endpoint endpoint, OutputStream out) {
     this.server = server;
-    this.endpoint = endpoint;
+    source = new McpServer.Source(endpoint, Handles.create("stdio"), this::notifyClient);
     this.out = out;
   }
 
@@ -47,6 +47,7 @@ public final class LineSession {
     } catch (IOException clientGone) {
       cancelAll();
     }
+    server.stopListening(source);
     openSlots.acquireUninterruptibly(MAX_OPEN);
   }
 
@@ -57,9 +58,11 @@ public final class LineSession {
       if (line == null) {
         return false;
       }
-      exchange =
-          server.handle(
-              RpcRequest.parse(line), new McpServer.Source(endpoint, session, this::notifyClient));
+      JsonNode message = RpcRequest.parse(line);
+      if ("notifications/initialized".equals(message.path("method").textValue())) {
+        var _ = server.listen(source);
+      }
+      exchange = server.handle(message, source);
     } catch (RpcError error) {
       exchange = Exchange.of(error.toResponse(null));
     }

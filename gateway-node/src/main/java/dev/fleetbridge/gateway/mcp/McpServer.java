@@ -3,36 +3,33 @@ package dev.fleetbridge.gateway.mcp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.gateway.calls.OpenCall;
-import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.gateway.store.Secrets;
+import dev.fleetbridge.gateway.upstream.Relay;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
-import dev.fleetbridge.protocol.Problem;
-import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.link.ResourceUpdate;
+import dev.fleetbridge.protocol.mcp.Ability;
+import dev.fleetbridge.protocol.mcp.ListKind;
+import dev.fleetbridge.protocol.mcp.LogLevels;
 import dev.fleetbridge.protocol.mcp.Revisions;
 import dev.fleetbridge.protocol.mcp.RpcError;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
 import dev.fleetbridge.protocol.mcp.RpcResponse;
 import dev.fleetbridge.runtime.Failures;
-import dev.fleetbridge.runtime.Version;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Answers MCP messages, whether they came over HTTP or stdio. No method blocks. */
 public final class McpServer {
   private static final int MAX_BATCH = 64;
-  private static final int LIST_TTL_MILLIS = 10_000;
-  private static final List<String> LOG_LEVELS =
-      List.of("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency");
-  private static final String BLOCKED_PATH_LEVEL = "warning";
   private static final String CANCELLED = "cancelled";
-  private static final String LOG_LEVEL = "log_level";
-  private static final ObjectNode SERVER_INFO =
-      Json.object().put("name", "fleetbridge").put("version", Version.CURRENT);
+  private static final String ANSWER = "answer";
+  private static final String UPDATE = "update";
 
+  private final Questions questions = new Questions();
+  private final Listeners listeners = new Listeners();
   private final Conversations conversations = new Conversations();
   private volatile Siblings siblings = (_, _, _) -> {};
 
@@ -67,16 +64,68 @@ public final class McpServer {
     var client = new Conversations.Client(callerId, session);
     if (message.has(CANCELLED)) {
       conversations.cancel(client, message.path(CANCELLED));
+    } else if (message.has(ANSWER)) {
+      questions.answer(client, message.path(ANSWER));
+    } else if (message.has(UPDATE)) {
+      listeners.updated(
+          message.path(Relay.DEVICE).asText(),
+          ResourceUpdate.newBuilder()
+              .setUri(message.path(UPDATE).asText())
+              .setServer(message.path("server").asText())
+              .setClient(message.path("client").asText())
+              .build());
     } else {
-      conversations.setLogLevel(client, message.path(LOG_LEVEL).asText());
+      conversations.note(client, message);
     }
   }
 
   /** Without a session, a request id could be that of another client with the same token. */
-  private void share(Source source, String key, JsonNode value) {
-    if (!source.session().isEmpty() && value.isValueNode()) {
-      siblings.tell(source.endpoint().callerId(), source.session(), Json.object().set(key, value));
+  private void share(Source source, JsonNode message) {
+    if (!source.session().isEmpty()) {
+      siblings.tell(source.endpoint().callerId(), source.session(), message);
     }
+  }
+
+  private ObjectNode note(Source source, ObjectNode note) {
+    conversations.note(source.client(), note);
+    share(source, note);
+    return Json.object();
+  }
+
+  /** Tells the subscribers of a device's resource, on every gateway. */
+  public void resourceUpdated(String device, ResourceUpdate update) {
+    listeners.updated(device, update);
+    siblings.tell(
+        "",
+        "",
+        Json.object()
+            .put(UPDATE, update.getUri())
+            .put(Relay.DEVICE, device)
+            .put("server", update.getServer())
+            .put("client", update.getClient()));
+  }
+
+  /** The id of the HTTP session that this {@code initialize} opens. */
+  public static String newSession(JsonNode initialize, boolean canBeAsked) {
+    return Conversations.newSession(
+        canBeAsked ? Ability.declaredIn(initialize.at("/params/capabilities")) : 0);
+  }
+
+  /** Tells a legacy client of changes until it is cancelled. Empty where nothing changes. */
+  public Optional<Exchange> listen(Source source) {
+    return source
+        .endpoint()
+        .relay()
+        .map(relay -> listeners.add(new Listener(source, relay, conversations, null)));
+  }
+
+  void stopListening(Source source) {
+    listeners.close(source.client());
+  }
+
+  /** Ends every stream of change notices, so that its client moves to another gateway. */
+  public void stopListening() {
+    listeners.closeAll();
   }
 
   public Exchange handle(JsonNode message, Source source) {
@@ -85,7 +134,7 @@ public final class McpServer {
           ? batch(message, source)
           : RpcRequest.of(message)
               .map(request -> dispatch(request, source))
-              .orElseGet(Exchange::silent);
+              .orElseGet(() -> takeAnswer(message, source));
     } catch (RpcError error) {
       return Exchange.of(error.toResponse(RpcRequest.idOf(message)));
     } catch (RuntimeException failure) {
@@ -125,21 +174,48 @@ public final class McpServer {
         () -> parts.forEach(part -> part.cancel().run()));
   }
 
+  private Exchange takeAnswer(JsonNode response, Source source) {
+    if (!questions.answer(source.client(), response)) {
+      share(source, Json.object().set(ANSWER, response));
+    }
+    return Exchange.silent();
+  }
+
   private Exchange dispatch(RpcRequest request, Source source) {
     JsonNode id = request.id();
     if (id == null) {
-      if (request.method().equals("notifications/cancelled")) {
-        conversations.cancel(source.client(), request.params().path("requestId"));
-        share(source, CANCELLED, request.params().path("requestId"));
-      }
+      takeNotification(request, source);
       return Exchange.silent();
     }
     if (request.isModern()) {
       checkSelfDescription(request.meta());
     }
-    return request.method().equals("tools/call")
-        ? callTool(request, id, source)
-        : Exchange.of(respond(request, answer(request, source)));
+    if (request.method().equals("tools/call")) {
+      return callTool(request, id, source);
+    }
+    Optional<Relay> relay = source.endpoint().relay();
+    if (relay.isPresent()
+        && request.isModern()
+        && request.method().equals("subscriptions/listen")) {
+      Exchange stream = listeners.add(new Listener(source, relay.get(), conversations, request));
+      var _ = stream.response().thenRun(conversations.opened(source.client(), id, stream.cancel()));
+      return stream;
+    }
+    return switch (answererOf(request, source, relay.isPresent())) {
+      case Offered.Here(ObjectNode result) -> Exchange.of(Results.respond(request, result));
+      case Offered.OnDevice(var starter) ->
+          new ClientCall(request, source, conversations, questions, starter).start(id);
+    };
+  }
+
+  private void takeNotification(RpcRequest notification, Source source) {
+    JsonNode cancelled = notification.params().path("requestId");
+    if (notification.method().equals("notifications/cancelled") && cancelled.isValueNode()) {
+      conversations.cancel(source.client(), cancelled);
+      share(source, Json.object().set(CANCELLED, cancelled));
+    } else if (notification.method().equals("notifications/roots/list_changed")) {
+      note(source, Json.object().put(Conversations.ROOTS_VERSION, Secrets.hex(8)));
+    }
   }
 
   private static void checkSelfDescription(JsonNode meta) {
@@ -157,46 +233,41 @@ public final class McpServer {
     }
   }
 
+  private Offered.Answerer answererOf(RpcRequest request, Source source, boolean relays) {
+    Endpoint endpoint = source.endpoint();
+    return switch (request.method()) {
+      case String method when endpoint.logs() && method.equals("prompts/get") ->
+          Offered.prompt(request, endpoint);
+      case String method when endpoint.logs() && method.equals("resources/read") ->
+          Offered.resource(request, endpoint);
+      case String method when relays && method.equals("completion/complete") ->
+          Offered.completion(request, endpoint);
+      case String method
+          when relays && !request.isModern() && method.equals("resources/subscribe") ->
+          subscribe(request, source);
+      case String method
+          when relays && !request.isModern() && method.equals("resources/unsubscribe") ->
+          new Offered.Here(
+              note(
+                  source,
+                  Json.object()
+                      .put(Conversations.UNSUBSCRIBED, request.params().path("uri").asText())));
+      default -> new Offered.Here(answer(request, source));
+    };
+  }
+
   private ObjectNode answer(RpcRequest request, Source source) {
     Endpoint endpoint = source.endpoint();
     boolean modern = request.isModern();
+    for (ListKind kind : ListKind.values()) {
+      if (kind.method().equals(request.method())) {
+        return Results.list(request, kind, Offered.list(kind, endpoint));
+      }
+    }
     return switch (request.method()) {
-      case "tools/list" ->
-          list(
-              request,
-              "tools",
-              endpoint.tools().stream().map(endpoint.offerings()::withMeta).toList());
-      case "prompts/list" ->
-          list(
-              request,
-              "prompts",
-              endpoint.offerings().prompts().stream().map(Prompt::listing).toList());
-      case "resources/list" ->
-          list(
-              request,
-              "resources",
-              endpoint.offerings().resources().stream().map(Resource::listing).toList());
-      case String method when method.equals("prompts/get") && endpoint.logs() ->
-          endpoint
-              .offerings()
-              .prompt(request.params().path("name").asText())
-              .orElseThrow(
-                  () -> new RpcError(200, RpcError.INVALID_PARAMS, "There is no such prompt."))
-              .get(request.params().path("arguments"));
-      case String method when method.equals("resources/read") && endpoint.logs() ->
-          cacheable(
-              endpoint
-                  .offerings()
-                  .resource(request.params().path("uri").asText())
-                  .orElseThrow(
-                      () ->
-                          new RpcError(200, RpcError.INVALID_PARAMS, "There is no such resource."))
-                  .read());
-      case "resources/templates/list" -> list(request, "resourceTemplates", List.of());
       case String method when modern && method.equals("server/discover") ->
-          cacheable(describe(endpoint).set("supportedVersions", Json.tree(Revisions.ALL)));
-      case String method when !modern && method.equals("initialize") ->
-          initialize(request, endpoint);
+          Results.cacheable(describe(endpoint).set("supportedVersions", Json.tree(Revisions.ALL)));
+      case String method when !modern && method.equals("initialize") -> initialize(request, source);
       case String method when !modern && method.equals("ping") -> Json.object();
       case String method when !modern && method.equals("logging/setLevel") && endpoint.logs() ->
           setLogLevel(request, source);
@@ -212,13 +283,22 @@ public final class McpServer {
     };
   }
 
-  private static ObjectNode initialize(RpcRequest request, Endpoint endpoint) {
+  private ObjectNode initialize(RpcRequest request, Source source) {
+    // Over HTTP there is no session yet, and its id will carry the abilities.
+    if (!source.session().isEmpty()) {
+      conversations.note(
+          source.client(),
+          Json.object()
+              .put(
+                  Conversations.ABILITIES,
+                  Ability.declaredIn(request.params().path("capabilities"))));
+    }
     String asked = request.params().path("protocolVersion").asText();
-    return describe(endpoint)
+    return describe(source.endpoint())
         .put(
             "protocolVersion",
             Revisions.LEGACY.contains(asked) ? asked : Revisions.LEGACY.getFirst())
-        .set("serverInfo", SERVER_INFO);
+        .set("serverInfo", Results.SERVER_INFO);
   }
 
   private static ObjectNode describe(Endpoint endpoint) {
@@ -230,41 +310,42 @@ public final class McpServer {
       capabilities.putObject("prompts");
       capabilities.putObject("resources");
     }
+    if (endpoint.relay().isPresent()) {
+      for (ListKind kind : ListKind.values()) {
+        capabilities.withObjectProperty(kind.capability()).put("listChanged", true);
+      }
+      capabilities.withObjectProperty("resources").put("subscribe", true);
+      capabilities.putObject("completions");
+    }
     return description.put("instructions", endpoint.instructions());
   }
 
   private ObjectNode setLogLevel(RpcRequest request, Source source) {
     String level = request.params().path("level").asText();
-    if (!LOG_LEVELS.contains(level)) {
+    if (!LogLevels.ALL.contains(level)) {
       throw new RpcError(
           200,
           RpcError.INVALID_PARAMS,
-          "level must be one of " + String.join(", ", LOG_LEVELS) + ".");
+          "level must be one of " + String.join(", ", LogLevels.ALL) + ".");
     }
-    conversations.setLogLevel(source.client(), level);
-    share(source, LOG_LEVEL, request.params().path("level"));
-    return Json.object();
+    return note(source, Json.object().put(Conversations.LOG_LEVEL, level));
   }
 
-  private static ObjectNode list(RpcRequest request, String name, List<ObjectNode> items) {
-    ObjectNode result = Json.object();
-    result.putArray(name).addAll(items);
-    return request.isModern() ? cacheable(result) : result;
-  }
-
-  /** What a caller is shown depends on its token, so no cache may share it. */
-  private static ObjectNode cacheable(ObjectNode result) {
-    return result.put("ttlMs", LIST_TTL_MILLIS).put("cacheScope", "private");
-  }
-
-  private static RpcResponse respond(RpcRequest request, ObjectNode result) {
-    if (request.isModern()) {
-      result
-          .put("resultType", "complete")
-          .putObject("_meta")
-          .set(Revisions.SERVER_INFO_KEY, SERVER_INFO);
+  private Offered.Answerer subscribe(RpcRequest request, Source source) {
+    Offered.Answerer answerer = Offered.resource(request, source.endpoint());
+    if (conversations.wishesOf(source.client()).subscriptions().size()
+        >= Listener.MAX_SUBSCRIPTIONS) {
+      throw new RpcError(
+          200,
+          RpcError.INVALID_PARAMS,
+          "A client watches at most " + Listener.MAX_SUBSCRIPTIONS + " resources.");
     }
-    return RpcResponse.result(request.id(), result);
+    note(
+        source,
+        Json.object()
+            .put(Conversations.SUBSCRIBED, request.params().path("uri").asText())
+            .put(Relay.DEVICE, Offered.deviceIn(request)));
+    return answerer;
   }
 
   private Exchange callTool(RpcRequest request, JsonNode id, Source source) {
@@ -277,82 +358,13 @@ public final class McpServer {
           RpcError.INVALID_PARAMS,
           "tools/call needs a \"name\" string, and \"arguments\" must be an object.");
     }
-    var response = new CompletableFuture<Optional<RpcResponse>>();
-    OpenCall call =
-        source
-            .endpoint()
-            .call(
-                name.textValue(),
-                arguments instanceof ObjectNode object ? object : Json.object(),
-                progressOf(request, source, response));
-    Runnable cancel =
-        () -> {
-          if (response.complete(Optional.empty())) {
-            call.cancel().run();
-          }
-        };
-    Runnable closed = conversations.opened(source.client(), id, cancel);
-    var _ =
-        call.reply()
-            .thenApply(reply -> toolResponse(request, source, reply))
-            .whenComplete(
-                (answer, failure) -> {
-                  closed.run();
-                  response.complete(
-                      Optional.of(
-                          failure == null
-                              ? answer
-                              : RpcError.of(200, Failures.problemOf(failure)).toResponse(id)));
-                });
-    return new Exchange(response, cancel);
-  }
-
-  private static Consumer<String> progressOf(
-      RpcRequest request, Source source, CompletableFuture<?> response) {
-    JsonNode token = request.meta().path("progressToken");
-    if (!token.isTextual() && !token.isIntegralNumber()) {
-      return _ -> {};
-    }
-    var steps = new AtomicLong();
-    return message -> {
-      if (!response.isDone()) {
-        ObjectNode params =
-            Json.object().put("progress", steps.incrementAndGet()).put("message", message);
-        source
-            .notifications()
-            .accept(
-                RpcRequest.notification(
-                    "notifications/progress", params.set("progressToken", token)));
-      }
-    };
-  }
-
-  private RpcResponse toolResponse(RpcRequest request, Source source, Reply reply) {
-    if (reply.hasFailure()) {
-      Problem problem = Problem.of(reply.getFailure());
-      if (problem.code() == ErrorCode.UNKNOWN_TOOL) {
-        return new RpcError(200, RpcError.INVALID_PARAMS, problem.render())
-            .toResponse(request.id());
-      }
-      if (problem.code() == ErrorCode.PATH_DENIED && wantsLog(request, source)) {
-        ObjectNode params =
-            Json.object()
-                .put("level", BLOCKED_PATH_LEVEL)
-                .put("logger", "fleetbridge")
-                .put("data", "Blocked: " + problem.message());
-        source.notifications().accept(RpcRequest.notification("notifications/message", params));
-      }
-    }
-    return respond(request, ToolReplies.resultOf(reply, source.endpoint().structured()));
-  }
-
-  private boolean wantsLog(RpcRequest request, Source source) {
-    String level =
-        request.isModern()
-            ? request.meta().path(Revisions.LOG_LEVEL_KEY).asText()
-            : conversations.logLevel(source.client());
-    return source.endpoint().logs()
-        && LOG_LEVELS.contains(level)
-        && LOG_LEVELS.indexOf(level) <= LOG_LEVELS.indexOf(BLOCKED_PATH_LEVEL);
+    ObjectNode given = arguments instanceof ObjectNode object ? object : Json.object();
+    return new ClientCall(
+            request,
+            source,
+            conversations,
+            questions,
+            audience -> source.endpoint().call(name.textValue(), given, audience))
+        .start(id);
   }
 }

@@ -39,9 +39,10 @@ public record GrantCallers(boolean enabled, Issuer issuer, Caps caps, InstantSou
             access.caller().token(),
             new Grant(wanted, held.devices(), held.toolsets(), held.route()),
             access.fleet());
-    return new Access(access.fleet(), Caller.withAllToolsets(wider), access.profile())
-            .tools()
-            .contains(tool)
+    var widened = new Access(access.fleet(), Caller.withAllToolsets(wider), access.profile());
+    return widened.mayUse(tool)
+            && (tool.onGateway()
+                || widened.devices().stream().anyMatch(device -> device.offers(tool)))
         ? Optional.of(wanted)
         : Optional.empty();
   }

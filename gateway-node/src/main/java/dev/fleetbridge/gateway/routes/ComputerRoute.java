@@ -8,12 +8,14 @@ import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.calls.OpenCall;
 import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.mcp.Offerings;
+import dev.fleetbridge.gateway.sharding.Audience;
 import dev.fleetbridge.gateway.store.Device;
+import dev.fleetbridge.gateway.upstream.Relay;
 import dev.fleetbridge.gateway.workspaces.Composer;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** {@code /mcp}: every tool and device that the caller's grant reaches. */
 public record ComputerRoute(CallPipeline pipeline, Caller caller, boolean structured)
@@ -61,7 +63,12 @@ public record ComputerRoute(CallPipeline pipeline, Caller caller, boolean struct
   }
 
   @Override
-  public OpenCall call(String tool, ObjectNode arguments, Consumer<String> progress) {
-    return pipeline.call(caller, tool, arguments, structured, progress);
+  public Optional<Relay> relay() {
+    return Optional.of(new Relay(pipeline, caller));
+  }
+
+  @Override
+  public OpenCall call(String tool, ObjectNode arguments, Audience audience) {
+    return pipeline.call(caller, tool, arguments, structured, audience);
   }
 }

@@ -7,6 +7,7 @@ import dev.fleetbridge.gateway.calls.CallPipeline;
 import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.calls.OpenCall;
 import dev.fleetbridge.gateway.mcp.Endpoint;
+import dev.fleetbridge.gateway.sharding.Audience;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Workspace;
@@ -26,7 +27,6 @@ import dev.fleetbridge.protocol.tools.filesroute.RouteTool;
 import dev.fleetbridge.protocol.tools.search.SearchCode;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** {@code /mcp/files}: thirteen file tools on one device, as a view over the ordinary ones. */
@@ -95,7 +95,7 @@ public final class FilesRoute implements Endpoint {
   }
 
   @Override
-  public OpenCall call(String name, ObjectNode arguments, Consumer<String> progress) {
+  public OpenCall call(String name, ObjectNode arguments, Audience audience) {
     try {
       ToolSpec tool =
           TOOLS.stream()
@@ -112,8 +112,8 @@ public final class FilesRoute implements Endpoint {
               view.target(),
               view.targetArguments().put("device", device),
               structured,
-              progress)
-          : pipeline.call(caller, name, valid.put("device", device), structured, progress);
+              audience)
+          : pipeline.call(caller, name, valid.put("device", device), structured, audience);
     } catch (Refusal refusal) {
       return pipeline.refuse(caller.token(), name, Json.object(), refusal.problem());
     }

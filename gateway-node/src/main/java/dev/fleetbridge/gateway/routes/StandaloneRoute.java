@@ -7,6 +7,7 @@ import com.google.protobuf.UnsafeByteOperations;
 import dev.fleetbridge.gateway.calls.Access;
 import dev.fleetbridge.gateway.calls.OpenCall;
 import dev.fleetbridge.gateway.mcp.Endpoint;
+import dev.fleetbridge.gateway.sharding.Audience;
 import dev.fleetbridge.gateway.sharding.Delivery;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.policy.Grant;
@@ -16,6 +17,7 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Cancel;
+import dev.fleetbridge.protocol.link.Dialogue;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
@@ -28,7 +30,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /**
  * One device in this process, served to the client that started it. There is no gateway, so no
@@ -101,7 +102,7 @@ public final class StandaloneRoute implements Endpoint {
   }
 
   @Override
-  public OpenCall call(String tool, ObjectNode arguments, Consumer<String> progress) {
+  public OpenCall call(String tool, ObjectNode arguments, Audience audience) {
     String id = Handles.create(Device.LOCAL);
     List<String> names = tools.stream().map(ToolSpec::name).toList();
     // A tool that the policy turns off is left to the device, which says so and audits it.
@@ -123,8 +124,9 @@ public final class StandaloneRoute implements Endpoint {
             .setReplyWithinMillis(REPLY_MILLIS)
             .setStructured(structured)
             .setProfile(Names.of(Profile.FULL))
+            .setDialogue(audience.dialogue().orElse(Dialogue.getDefaultInstance()))
             .build();
-    var delivery = new Delivery(call, false, 0, progress, new CompletableFuture<>());
+    var delivery = new Delivery(call, false, 0, audience, new CompletableFuture<>());
     open.put(id, delivery);
     device.receive(Frame.newBuilder().setCall(call).build());
     return new OpenCall(
@@ -140,7 +142,7 @@ public final class StandaloneRoute implements Endpoint {
     if (delivery != null && frame.hasReply()) {
       delivery.reply().complete(frame.getReply());
     } else if (delivery != null) {
-      delivery.progress().accept(frame.getProgress().getMessage());
+      delivery.audience().hear(frame.getProgress());
     }
   }
 }

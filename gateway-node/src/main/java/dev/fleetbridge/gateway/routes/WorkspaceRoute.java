@@ -7,6 +7,7 @@ import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.calls.OpenCall;
 import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.mcp.Offerings;
+import dev.fleetbridge.gateway.sharding.Audience;
 import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.gateway.workspaces.Composer;
 import dev.fleetbridge.gateway.workspaces.Seating;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /**
  * {@code /mcp/workspaces/ID}, whose caller is seated already, and {@code /mcp/session}, where each
@@ -70,7 +70,7 @@ record WorkspaceRoute(CallPipeline pipeline, Caller caller, boolean structured)
   }
 
   @Override
-  public OpenCall call(String name, ObjectNode arguments, Consumer<String> progress) {
+  public OpenCall call(String name, ObjectNode arguments, Audience audience) {
     Optional<ToolSpec> tool = ToolCatalog.find(name).filter(this::serves);
     if (tool.isEmpty()) {
       return pipeline.refuse(
@@ -84,7 +84,7 @@ record WorkspaceRoute(CallPipeline pipeline, Caller caller, boolean structured)
         && !arguments.hasNonNull(WorkspaceSelect.BINDING)) {
       return pipeline.refuse(caller.token(), name, Json.object(), Seating.unbound(name));
     }
-    return pipeline.call(caller, name, arguments, structured, progress);
+    return pipeline.call(caller, name, arguments, structured, audience);
   }
 
   @Override

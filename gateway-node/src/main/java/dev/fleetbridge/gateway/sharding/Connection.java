@@ -72,12 +72,17 @@ public final class Connection {
     return originsByCall.remove(callId);
   }
 
-  /** Who gets this progress, unless the device sends so much that it would crowd out others. */
+  /** Who gets this progress, if anybody. */
   synchronized @Nullable String watcherOf(String callId, long nanos) {
+    return mayNotify(nanos) ? originsByCall.get(callId) : null;
+  }
+
+  /** False while the device sends so many notices that it would crowd out others. */
+  synchronized boolean mayNotify(long nanos) {
     long second = TimeUnit.NANOSECONDS.toSeconds(nanos);
     progressCount = second == progressSecond ? progressCount + 1 : 1;
     progressSecond = second;
-    return progressCount <= MAX_PROGRESS_PER_SECOND ? originsByCall.get(callId) : null;
+    return progressCount <= MAX_PROGRESS_PER_SECOND;
   }
 
   synchronized String newProbe() {

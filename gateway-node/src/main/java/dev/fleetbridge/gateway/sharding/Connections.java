@@ -7,6 +7,7 @@ import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Offer;
+import dev.fleetbridge.protocol.link.ResourceUpdate;
 import dev.fleetbridge.runtime.link.Frames;
 import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.LocalDevice;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -34,6 +36,8 @@ public final class Connections {
   private final Switchboard board;
   private final Presence presence;
   private final Map<Long, Connection> byLink = new ConcurrentHashMap<>();
+
+  private volatile BiConsumer<String, ResourceUpdate> resourceUpdates = (_, _) -> {};
 
   Connections(Switchboard board, Presence presence) {
     this.board = board;
@@ -78,6 +82,11 @@ public final class Connections {
     }
   }
 
+  /** Says who hears that a resource on a device has changed. */
+  public void onResourceUpdate(BiConsumer<String, ResourceUpdate> listener) {
+    resourceUpdates = listener;
+  }
+
   /** Whether a link, on any gateway, serves the device already. */
   public boolean reaches(String device) {
     return presence.routeTo(device) != null;
@@ -91,6 +100,11 @@ public final class Connections {
         String origin = connection.watcherOf(frame.getProgress().getId(), board.nanos());
         if (origin != null) {
           board.post(origin, connection.device, new Notice.Answered(frame));
+        }
+      }
+      case RESOURCE_UPDATE -> {
+        if (connection.mayNotify(board.nanos())) {
+          resourceUpdates.accept(connection.device, frame.getResourceUpdate());
         }
       }
       case HEALTH ->

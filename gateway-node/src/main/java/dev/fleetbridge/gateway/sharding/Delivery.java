@@ -5,7 +5,6 @@ import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Reply;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /**
  * One call on its way to a device.
@@ -17,7 +16,7 @@ public record Delivery(
     Call call,
     boolean changes,
     long deadlineNanos,
-    Consumer<String> progress,
+    Audience audience,
     CompletableFuture<Reply> reply) {
 
   public String id() {

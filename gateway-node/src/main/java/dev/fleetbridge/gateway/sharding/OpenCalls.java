@@ -115,7 +115,7 @@ final class OpenCalls {
             forget(open);
             effects.add(() -> open.delivery.reply().complete(frame.getReply()));
           } else {
-            effects.add(() -> open.delivery.progress().accept(frame.getProgress().getMessage()));
+            effects.add(() -> open.delivery.audience().hear(frame.getProgress()));
           }
         });
   }

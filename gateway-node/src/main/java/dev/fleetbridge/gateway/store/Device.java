@@ -1,14 +1,21 @@
 package dev.fleetbridge.gateway.store;
 
+import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.link.Listed;
 import dev.fleetbridge.protocol.link.Offer;
+import dev.fleetbridge.protocol.link.Upstream;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.protocol.tools.Toolset;
+import dev.fleetbridge.protocol.tools.UpstreamCall;
 import dev.fleetbridge.protocol.tools.fleet.ListDevices;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +51,45 @@ public record Device(
   public boolean offers(ToolSpec tool) {
     return !revoked
         && terms.scopes().contains(tool.scope())
-        && offer.getToolsList().contains(tool.name());
+        && (tool.toolset() == Toolset.UPSTREAM
+            ? upstreamTool(tool.name()).filter(own -> covers(tool, own)).isPresent()
+            : offer.getToolsList().contains(tool.name()));
+  }
+
+  /** A call that was checked as a read, or under another scope, must not stand in for this one. */
+  private static boolean covers(ToolSpec checked, ToolSpec own) {
+    return checked.scope() == own.scope()
+        && (checked.effect().changes() || !own.effect().changes());
+  }
+
+  /** The tool of that name among its upstream servers', on this device's terms. */
+  public Optional<ToolSpec> upstreamTool(String name) {
+    for (Upstream server : offer.getUpstreamsList()) {
+      for (Listed tool : server.getToolsList()) {
+        if (tool.getKey().equals(name)) {
+          return Optional.of(UpstreamCall.spec(name, scopeOf(server), tool.getReadOnly()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  public static Scope scopeOf(Upstream server) {
+    return Names.find(Scope.class, server.getScope()).orElse(Scope.EXECUTE);
+  }
+
+  private Stream<ToolSpec> tools() {
+    return Stream.concat(
+        ToolCatalog.all().stream().filter(this::offers),
+        offer.getUpstreamsList().stream()
+            .filter(server -> !revoked && terms.scopes().contains(scopeOf(server)))
+            .flatMap(
+                server ->
+                    server.getToolsList().stream()
+                        .map(
+                            tool ->
+                                UpstreamCall.spec(
+                                    tool.getKey(), scopeOf(server), tool.getReadOnly()))));
   }
 
   public ListDevices.Entry toEntry(
@@ -55,7 +100,7 @@ public record Device(
         trouble,
         terms.labels(),
         terms.scopes().stream().sorted().toList(),
-        ToolCatalog.all().stream().filter(this::offers).filter(usable).map(ToolSpec::name).toList(),
+        tools().filter(usable).map(ToolSpec::name).toList(),
         new ListDevices.Machine(offer.getHostname(), offer.getPlatform(), offer.getVersion()),
         new ListDevices.Policy(
             offer.getRootsList(),

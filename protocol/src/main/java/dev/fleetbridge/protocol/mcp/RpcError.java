@@ -27,13 +27,13 @@ public final class RpcError extends RuntimeException {
 
   private final int status;
   private final int code;
-  private final @Nullable ObjectNode data;
+  private final transient @Nullable JsonNode data;
 
   public RpcError(int status, int code, String message) {
     this(status, code, message, null);
   }
 
-  public RpcError(int status, int code, String message, @Nullable ObjectNode data) {
+  public RpcError(int status, int code, String message, @Nullable JsonNode data) {
     super(message, null, false, false);
     this.status = status;
     this.code = code;
