@@ -108,7 +108,7 @@ browser:
   ## May a client use its computer-use tool on Chrome's own pages: auto, ask_user or deny. One of:
   ## auto, ask_user, deny.
   # fallback: "auto"
-  ## The kinds of file that may be uploaded. An empty list turns uploads off.
+  ## The kinds of file that may be uploaded, or "*" for all. An empty list turns uploads off.
   # upload_extensions: ["txt","md","csv","pdf","png","jpg","jpeg","gif","webp","docx","xlsx","pptx","odt","ods"]
   ## The most that one call may upload.
   # max_upload_bytes: 20971520

@@ -21,6 +21,10 @@
         <include>docs/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../browser-extension/src</directory>
+      <outputDirectory>browser-extension</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

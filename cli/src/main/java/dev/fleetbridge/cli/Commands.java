@@ -1,5 +1,6 @@
 package dev.fleetbridge.cli;
 
+import dev.fleetbridge.cli.browser.BrowserCommand;
 import dev.fleetbridge.cli.cache.CacheCommand;
 import dev.fleetbridge.cli.client.CallCommand;
 import dev.fleetbridge.cli.client.CpCommand;
@@ -120,6 +121,7 @@ final class Commands {
     commands.put("pack", PackCommand.class);
     commands.put("completion", CompletionCommand.class);
     commands.put("trash", TrashCommand.class);
+    commands.put("browser", BrowserCommand.class);
     commands.put("gate", GateCommand.class);
     return commands;
   }

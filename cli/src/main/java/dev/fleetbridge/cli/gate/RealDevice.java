@@ -15,9 +15,12 @@ import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.shape.Shapes;
+import dev.fleetbridge.protocol.tools.ToolCatalog;
+import dev.fleetbridge.protocol.tools.browser.OpenTab;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.link.Link;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -34,15 +37,24 @@ final class RealDevice implements Subject, AutoCloseable {
       Pattern.compile(": (PATH_DENIED|NOT_FOUND|NOT_A_FILE): ");
 
   private final DeviceNode device;
+  private final StandInBrowser browser;
   private final Map<String, CompletableFuture<Reply>> waiting = new ConcurrentHashMap<>();
 
-  RealDevice(Yard yard) {
+  RealDevice(Yard yard) throws IOException {
     ObjectNode keys = Json.object().put("profile", "full");
     keys.putObject("filesystem").putArray("writable_roots").add(yard.root().toString());
     keys.putObject("commands").put("mode", "unrestricted").put("max_sessions", 64);
+    keys.putObject("browser").put("enabled", true).putArray("upload_extensions").add("*");
     var home = new Home(yard.root().resolve(Yard.HOME));
+    browser = new StandInBrowser(home);
     device = DeviceWiring.start("gate", Shapes.read(DevicePolicy.class, keys), home);
     device.replyOn(Link.inProcess(this::receive));
+    browser.connect();
+    send(Call.newBuilder()
+            .setId(Handles.create("gate"))
+            .setTool(ToolCatalog.of(OpenTab.class).name())
+            .setArguments(ByteString.copyFrom(Json.bytes(new OpenTab("about:blank")))))
+        .join();
   }
 
   @Override
@@ -76,6 +88,7 @@ final class RealDevice implements Subject, AutoCloseable {
 
   @Override
   public void close() {
+    browser.close();
     device.close();
   }
 

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.nodes;
 
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.DeviceSettings;
+import dev.fleetbridge.device.browser.BrowserWorkers;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.desktop.DesktopWorkers;
@@ -40,6 +41,7 @@ public final class DeviceWiring {
         SearchWorkers.start(guardian, settings, roots, inventory),
         ProcessWorkers.start(guardian, settings, roots, inventory),
         new WorkspaceFacts(settings, roots),
+        BrowserWorkers.start(guardian, settings, roots),
         DesktopWorkers.start(guardian, settings));
   }
 }

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("heavy")
 class NodeClientsIT {
   private static final String OPTIONAL_TOOLS =
-      "processes: {list: true, allow_kill: true}\ndesktop: {observe: true}\nmedia: {discover: true}\n";
+      "processes: {list: true, allow_kill: true}\ndesktop: {observe: true}\nmedia: {discover: true}\nbrowser: {enabled: true}\n";
 
   @TempDir static Path folder;
   @AutoClose private static TestFleet fleet;

@@ -21,7 +21,8 @@ public record BrowserPolicy(
     @Doc("May a client use its computer-use tool on Chrome's own pages: auto, ask_user or deny.")
         @Default("auto")
         Fallback fallback,
-    @Doc("The kinds of file that may be uploaded. An empty list turns uploads off.")
+    @Doc(
+            "The kinds of file that may be uploaded, or \"*\" for all. An empty list turns uploads off.")
         @Default(
             "[\"txt\", \"md\", \"csv\", \"pdf\", \"png\", \"jpg\", \"jpeg\", \"gif\", \"webp\", \"docx\", \"xlsx\", \"pptx\", \"odt\", \"ods\"]")
         List<String> uploadExtensions,
@@ -50,7 +51,8 @@ public record BrowserPolicy(
     String name = fileName.toLowerCase(Locale.ROOT);
     return uploadExtensions.stream()
         .map(kind -> kind.strip().toLowerCase(Locale.ROOT))
-        .anyMatch(kind -> name.endsWith(kind.startsWith(".") ? kind : "." + kind));
+        .anyMatch(
+            kind -> kind.equals("*") || name.endsWith(kind.startsWith(".") ? kind : "." + kind));
   }
 
   private static boolean lists(List<String> rules, WebOrigin origin) {

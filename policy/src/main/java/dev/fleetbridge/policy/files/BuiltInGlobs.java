@@ -15,7 +15,7 @@ final class BuiltInGlobs {
           .config/google-chrome* .config/chromium .config/microsoft-edge* .config/BraveSoftware
           .mozilla/firefox Firefox/Profiles Application?Support/Google/Chrome* User?Data/Default
           User?Data/Profile?* Local?State Network/Cookies Default/Cookies Local?Storage/leveldb
-          keys/fleet.json keys/cluster.json keys/device.json
+          keys/fleet.json keys/cluster.json keys/device.json keys/browser.json browser-extension/pairing.txt
           """);
 
   /** Where MCP clients keep their servers' tokens, ours among them. */

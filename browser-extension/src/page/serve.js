@@ -1,0 +1,69 @@
+// All that the worker can ask of a document.
+
+const pageMethods = {
+  /** @param {ViewKind} kind */
+  view(kind) {
+    const { parts, partial } = new View(kind);
+    return { parts, partial, url: location.href, title: shorten(tidy(document.title), 200) };
+  },
+  viewport: () => ({
+    width: innerWidth,
+    height: innerHeight,
+    scroll_x: Math.round(scrollX),
+    scroll_y: Math.round(scrollY),
+    page_width: document.documentElement.scrollWidth,
+    page_height: Math.max(document.documentElement.scrollHeight, innerHeight),
+    pixel_ratio: devicePixelRatio,
+  }),
+  frames: () => [...allElements()].filter((any) => isFrame(any) && isVisible(any)).map(frameRef),
+  place: () => ({ index: indexAmongFrames(parent, window), url: location.href }),
+  focusedFrame() {
+    noteSecrets();
+    const element = focused();
+    return element && isFrame(element) ? idOf(element) : null;
+  },
+  /** @param {string} id */
+  state: (id) => stateOf(elementOf(id)),
+  /** @param {string} id */
+  focus: (id) => void focusOn(id),
+  hasChooser: () => chooser !== null,
+  forgetChooser: () => chooserWatch.abort(),
+  findElements,
+  sightings,
+  stillness,
+  aim,
+  aimThrough,
+  scrollContent,
+  prepareTyping,
+  choose,
+  awaitChooser,
+  giveFiles,
+  showOverlay,
+  veil,
+  unveil,
+};
+
+/** @param {chrome.runtime.Port} port */
+function serveWorker(port) {
+  port.onMessage.addListener(async ({ id, method, args }) => {
+    try {
+      if (document.querySelector('meta[name="fleetbridge-owner-page" i]')) {
+        throw new PageFault("ownerPage");
+      }
+      const run = /** @type {Function} */ (
+        pageMethods[/** @type {keyof typeof pageMethods} */ (method)]
+      );
+      port.postMessage({ id, result: await run(...args) });
+    } catch (error) {
+      const kind = error instanceof PageFault ? error.kind : "failed";
+      port.postMessage({ id, kind, detail: error instanceof Error ? error.message : "" });
+    }
+  });
+  port.onDisconnect.addListener(() => {
+    overlay?.remove();
+    chooserWatch.abort();
+    unveil();
+  });
+}
+
+chrome.runtime.onConnect.addListener(serveWorker);

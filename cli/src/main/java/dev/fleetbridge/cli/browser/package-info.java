@@ -1,0 +1,2 @@
+/** The command that pairs a browser with this machine's device. */
+package dev.fleetbridge.cli.browser;

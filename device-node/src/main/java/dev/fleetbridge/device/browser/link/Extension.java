@@ -1,0 +1,116 @@
+package dev.fleetbridge.device.browser.link;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Refusal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** One paired connection. A request is sent once, and never again on a later connection. */
+public final class Extension {
+  /** The extension ends every wait of its own sooner. */
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private static final JsonNode LOST = Json.object();
+
+  private final Consumer<String> socket;
+  private final Map<Long, BlockingQueue<JsonNode>> waiting = new ConcurrentHashMap<>();
+  private final AtomicLong lastId = new AtomicLong();
+  private volatile boolean isLost;
+
+  Extension(Consumer<String> socket) {
+    this.socket = socket;
+  }
+
+  /**
+   * Waits for the result. Meanwhile the extension asks what it may do.
+   *
+   * @param onCancel takes what to run if the caller gives up
+   * @param judge takes each question, and allows it unless it throws a refusal
+   */
+  public JsonNode request(
+      Consumer<Runnable> onCancel, String operation, ObjectNode params, Consumer<JsonNode> judge) {
+    long id = lastId.incrementAndGet();
+    var messages = new LinkedBlockingQueue<JsonNode>();
+    waiting.put(id, messages);
+    try {
+      send(id, Json.object().put("op", operation).set("params", params));
+      onCancel.accept(() -> cancel(id));
+      long deadline = System.nanoTime() + PATIENCE.toNanos();
+      while (true) {
+        JsonNode message =
+            isLost ? LOST : messages.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        if (message == null || message.isEmpty()) {
+          throw unanswered();
+        } else if (message.has("question")) {
+          send(id, verdict(judge, message.get("question")));
+        } else if (message.has("problem")) {
+          throw new Refusal(problemIn(message.get("problem")));
+        } else {
+          waiting.remove(id);
+          return message.path("result");
+        }
+      }
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      throw unanswered();
+    } finally {
+      cancel(id);
+      waiting.remove(id);
+    }
+  }
+
+  public static Problem problemIn(JsonNode problem) {
+    return Problem.of(
+        problem.path("code").asText(),
+        problem.path("message").asText(),
+        problem.path("remedy").asText());
+  }
+
+  void receive(JsonNode message) {
+    BlockingQueue<JsonNode> messages = waiting.get(message.path("id").asLong());
+    if (messages != null) {
+      messages.add(message);
+    }
+  }
+
+  void lost() {
+    isLost = true;
+    waiting.values().forEach(messages -> messages.add(LOST));
+  }
+
+  private static ObjectNode verdict(Consumer<JsonNode> judge, JsonNode question) {
+    try {
+      judge.accept(question);
+      return Json.object();
+    } catch (Refusal refusal) {
+      return Json.object().set("refusal", Json.tree(refusal.problem()));
+    }
+  }
+
+  private void cancel(long id) {
+    if (waiting.containsKey(id)) {
+      send(id, Json.object().put("cancel", true));
+    }
+  }
+
+  private void send(long id, ObjectNode message) {
+    socket.accept(message.put("id", id).toString());
+  }
+
+  private static Refusal unanswered() {
+    return new Refusal(
+        ErrorCode.OUTCOME_UNKNOWN,
+        "The browser went away or fell silent during the call.",
+        "The extension reconnects by itself. Look at the page before you repeat an action.");
+  }
+}
