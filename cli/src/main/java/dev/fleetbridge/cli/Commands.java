@@ -12,6 +12,7 @@ import dev.fleetbridge.cli.cluster.RestoreCommand;
 import dev.fleetbridge.cli.config.ConfigCommand;
 import dev.fleetbridge.cli.config.SetupCommand;
 import dev.fleetbridge.cli.connect.ConnectCommand;
+import dev.fleetbridge.cli.doctor.DoctorCommand;
 import dev.fleetbridge.cli.gate.GateCommand;
 import dev.fleetbridge.cli.nodes.DeviceCommand;
 import dev.fleetbridge.cli.nodes.JoinCommand;
@@ -92,6 +93,7 @@ final class Commands {
     commands.put("logs", LogsCommand.class);
     commands.put("service", ServiceCommand.class);
     commands.put("config", ConfigCommand.class);
+    commands.put("doctor", DoctorCommand.class);
     commands.put("connect", ConnectCommand.class);
     commands.put("dashboard", DashboardCommand.class);
     commands.put("token", TokenCommand.class);

@@ -1,30 +1,23 @@
 package dev.fleetbridge.cli.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.protobuf.ByteString;
 import dev.fleetbridge.cli.nodes.DeviceWiring;
+import dev.fleetbridge.cli.nodes.DirectCalls;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.gateway.copy.Copy;
 import dev.fleetbridge.policy.DevicePolicy;
-import dev.fleetbridge.policy.Profile;
-import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
-import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Call;
-import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.browser.OpenTab;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
 import dev.fleetbridge.runtime.config.Home;
-import dev.fleetbridge.runtime.link.Link;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
@@ -38,7 +31,7 @@ final class RealDevice implements Subject, AutoCloseable {
 
   private final DeviceNode device;
   private final StandInBrowser browser;
-  private final Map<String, CompletableFuture<Reply>> waiting = new ConcurrentHashMap<>();
+  private final DirectCalls calls;
 
   RealDevice(Yard yard) throws IOException {
     ObjectNode keys = Json.object().put("profile", "full");
@@ -48,55 +41,28 @@ final class RealDevice implements Subject, AutoCloseable {
     var home = new Home(yard.root().resolve(Yard.HOME));
     browser = new StandInBrowser(home);
     device = DeviceWiring.start("gate", Shapes.read(DevicePolicy.class, keys), home);
-    device.replyOn(Link.inProcess(this::receive));
+    calls = new DirectCalls(device, "gate");
     browser.connect();
-    send(Call.newBuilder()
-            .setId(Handles.create("gate"))
-            .setTool(ToolCatalog.of(OpenTab.class).name())
-            .setArguments(ByteString.copyFrom(Json.bytes(new OpenTab("about:blank")))))
+    calls
+        .send(calls.prepare(ToolCatalog.of(OpenTab.class).name(), new OpenTab("about:blank")))
         .join();
   }
 
   @Override
   public Answer call(Probe probe, String path) {
-    Call.Builder call =
-        Call.newBuilder()
-            .setId(Handles.create("gate"))
-            .setTool(probe.tool().name())
-            .setArguments(ByteString.copyFrom(Json.bytes(probe.arguments(path))));
+    Call.Builder call = calls.prepare(probe.tool().name(), probe.arguments(path));
     CompletableFuture<Reply> reply =
         probe.tool().bind(probe.arguments(path)) instanceof CopyFile copy
-            ? new Copy(call.getId(), copy.between("gate", "gate"), this::send, this::send)
-                .start(() -> send(call), () -> {})
-            : send(call);
+            ? new Copy(call.getId(), copy.between("gate", "gate"), calls::send, calls::send)
+                .start(() -> calls.send(call), () -> {})
+            : calls.send(call);
     return answerOf(reply.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join());
-  }
-
-  private CompletableFuture<Reply> send(Call.Builder unsigned) {
-    var reply = new CompletableFuture<Reply>();
-    Call call =
-        unsigned
-            .setCallerId("gate")
-            .setCallerName("gate")
-            .setProfile(Names.of(Profile.FULL))
-            .setReplyWithinMillis((int) PATIENCE.toMillis() / 2)
-            .build();
-    waiting.put(call.getId(), reply);
-    device.receive(Frame.newBuilder().setCall(call).build());
-    return reply;
   }
 
   @Override
   public void close() {
     browser.close();
     device.close();
-  }
-
-  private void receive(Frame frame) {
-    CompletableFuture<Reply> reply = waiting.remove(frame.getReply().getId());
-    if (reply != null) {
-      reply.complete(frame.getReply());
-    }
   }
 
   private static Answer answerOf(Reply reply) {

@@ -1,13 +1,13 @@
 package dev.fleetbridge.cli.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.nodes.DeviceWiring;
+import dev.fleetbridge.cli.nodes.DirectCalls;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Selector;
@@ -29,7 +29,6 @@ import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.link.Frames;
-import dev.fleetbridge.runtime.link.Link;
 import dev.fleetbridge.runtime.link.SocketLink;
 import dev.fleetbridge.runtime.link.Wire;
 import java.io.ByteArrayInputStream;
@@ -43,9 +42,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -126,28 +122,22 @@ class FuzzTest {
 
   @Test
   void patches() throws IOException {
-    BlockingQueue<Reply> replies = new LinkedBlockingQueue<>();
-    var calls = new AtomicInteger();
+
     try (DeviceNode device = device()) {
-      device.replyOn(
-          Link.inProcess(
-              frame -> {
-                if (frame.hasReply()) {
-                  replies.add(frame.getReply());
-                }
-              }));
+      var calls = new DirectCalls(device, "fuzzer");
       fuzz(
           texts(
               "--- a/a.txt\n+++ b/a.txt\n@@ -1,3 +1,3 @@\n one\n-two\n+2\n three\n\\ No newline at end of file\n",
               "diff --git a/a.txt b/b.txt\nrename from a.txt\nrename to b.txt\n--- /dev/null\n+++ \"b/n\\303\\251w\"\n@@ -0,0 +1 @@\n+new\n",
               "*** Begin Patch\n*** Update File: a.txt\n@@ one\n-two\n+2\n*** Add File: c.txt\n+c\n*** End Patch\n"),
           input -> {
-            device.receive(
-                call(
-                    "p" + calls.incrementAndGet(),
-                    "apply_patch",
-                    Map.of("diff", new String(input, UTF_8), "dry_run", true)));
-            Reply reply = requireNonNull(replies.poll(30, TimeUnit.SECONDS));
+            Reply reply =
+                calls
+                    .send(
+                        calls.prepare(
+                            "apply_patch",
+                            Map.of("diff", new String(input, UTF_8), "dry_run", true)))
+                    .join();
             assertThat(reply.getFailure().getCode()).isNotEqualTo("INTERNAL");
             return !reply.hasFailure();
           });

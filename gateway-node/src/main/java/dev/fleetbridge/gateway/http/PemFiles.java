@@ -20,16 +20,29 @@ import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 
 /** Loads the owner's HTTPS certificate. */
-final class PemFiles {
+public final class PemFiles {
   private PemFiles() {}
 
+  private record Loaded(SSLContext tls, X509Certificate own) {}
+
   static SSLContext serverTls(GatewayConfig.Certificate files) {
+    return load(files).tls();
+  }
+
+  /** The server's own certificate, once both files have proved usable. */
+  public static X509Certificate checked(GatewayConfig.Certificate files) {
+    return load(files).own();
+  }
+
+  private static Loaded load(GatewayConfig.Certificate files) {
     try (InputStream in = Files.newInputStream(Path.of(files.certificate()))) {
       List<X509Certificate> chain =
           CertificateFactory.getInstance("X.509").generateCertificates(in).stream()
               .map(X509Certificate.class::cast)
               .toList();
-      return Tls.context(Tls.presenting(privateKey(Path.of(files.privateKey())), chain), null);
+      return new Loaded(
+          Tls.context(Tls.presenting(privateKey(Path.of(files.privateKey())), chain), null),
+          chain.getFirst());
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new Refusal(
           ErrorCode.INVALID_CONFIG,
