@@ -141,7 +141,13 @@ class GitReadsTest {
               "diff",
               "diff --cached",
               "diff HEAD~2 .",
-              "diff -R HEAD~2..HEAD")) {
+              "diff -R HEAD~2..HEAD",
+              "diff HEAD~2... a.txt .env",
+              "diff HEAD~1^!",
+              "log -p --graph -n 2",
+              "show HEAD~2..HEAD",
+              "show a.txt",
+              "diff --check HEAD~2")) {
         assertThat(device.git(project, line.split(" ")).text())
             .as(line)
             .startsWith("exit 0")

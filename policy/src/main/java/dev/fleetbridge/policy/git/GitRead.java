@@ -76,8 +76,14 @@ public record GitRead(
 
   /** The options that decide which commits and files it covers. */
   public List<String> selectingOptions() {
-    return options.stream()
-        .filter(option -> !ReadOptions.holds(ReadOptions.DISPLAY, option))
+    // A graph also orders the commits, and either option keeps merges that would be dropped.
+    Stream<String> implied =
+        has("--graph")
+            ? Stream.of("--topo-order", "--parents")
+            : has("--parents") ? Stream.of("--parents") : Stream.empty();
+    return Stream.concat(
+            implied,
+            options.stream().filter(option -> !ReadOptions.holds(ReadOptions.DISPLAY, option)))
         .toList();
   }
 

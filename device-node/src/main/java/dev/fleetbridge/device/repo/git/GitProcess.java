@@ -155,6 +155,10 @@ final class GitProcess {
     return runner.policy().sandbox();
   }
 
+  boolean hasCommit() throws IOException {
+    return run("rev-parse", "--verify", "--quiet", "HEAD").exitCode() == 0;
+  }
+
   Output run(String... args) throws IOException {
     return run(List.of(args), MAX_BYTES);
   }

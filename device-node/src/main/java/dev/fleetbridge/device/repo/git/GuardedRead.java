@@ -4,9 +4,8 @@ import dev.fleetbridge.policy.git.GitRead;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -31,28 +30,40 @@ record GuardedRead(GitProcess.Output output, int hidden) {
           "--src-prefix=a/",
           "--dst-prefix=b/",
           NO_SUBMODULE_CONFIG);
+  private static final String FILE_HEADER = "(?:---|\\+\\+\\+) (\"?[ab]/.*)";
+  private static final Pattern CHECK_HEADER = Pattern.compile("(?md)^(.*?):\\d+: ");
+
+  /**
+   * How to run a read.
+   *
+   * @param listing the arguments that list the files that it shows, or none if it shows none
+   */
+  private record Checked(List<String> operands, List<String> listing) {}
 
   static GuardedRead of(GitProcess git, GitRead read, int maxBytes) throws IOException {
-    var args = new ArrayList<>(List.of(read.command().split(" ")));
-    args.addAll(forcedOptions(read));
-    List<String> listing = checkedListing(git, read, List.copyOf(args));
-    List<String> excluded = listing.isEmpty() ? List.of() : exclusions(git, listing);
-    args.addAll(read.options());
-    args.addAll(
-        read.operands().isEmpty() && read.command().equals("shortlog")
-            ? List.of("HEAD")
-            : read.operands());
-    args.addAll(read.paths());
-    args.addAll(excluded);
+    List<String> start = joined(List.of(read.command().split(" ")), forcedOptions(read));
+    Checked checked = check(git, read, start);
+    List<String> excluded =
+        checked.listing().isEmpty() ? List.of() : exclusions(git, checked.listing());
+    GitProcess.Output output =
+        git.run(
+            joined(
+                joined(start, read.options()),
+                joined(joined(checked.operands(), read.paths()), excluded)),
+            maxBytes);
+    if (!checked.listing().isEmpty()
+        && pathsShown(read, output.text()).anyMatch(git.repository()::hides)) {
+      throw notLeftOut();
+    }
     // Whether a search met a hidden file would tell what the file holds.
-    return new GuardedRead(git.run(args, maxBytes), read.searchesContent() ? 0 : excluded.size());
+    return new GuardedRead(output, read.searchesContent() ? 0 : excluded.size());
   }
 
   private static List<String> forcedOptions(GitRead read) {
     return switch (read.command()) {
       case "log" ->
           read.printsPatch() && !read.has("--reverse")
-              ? Stream.concat(PLAIN_DIFF.stream(), Stream.of(MOST_PATCHES)).toList()
+              ? joined(PLAIN_DIFF, List.of(MOST_PATCHES))
               : PLAIN_DIFF;
       case "show", "diff" -> PLAIN_DIFF;
       case "blame" -> List.of("--no-textconv");
@@ -61,40 +72,39 @@ record GuardedRead(GitProcess.Output output, int hidden) {
     };
   }
 
-  /** Checks the operands, and gives the arguments that list its files, or none if it shows none. */
-  private static List<String> checkedListing(GitProcess git, GitRead read, List<String> start)
+  private static Checked check(GitProcess git, GitRead read, List<String> start)
       throws IOException {
     var operands = new Operands(git);
-    List<String> everyOperand =
-        Stream.concat(read.operands().stream(), read.paths().stream()).toList();
-    switch (read.command()) {
-      case "blame" -> everyOperand.forEach(path -> operands.checkVisible(git.cwd(), path));
+    List<String> given = read.operands();
+    return switch (read.command()) {
+      case "blame" -> {
+        joined(given, read.paths()).forEach(path -> operands.checkVisible(git.cwd(), path));
+        yield new Checked(given, List.of());
+      }
       case "diff" -> {
-        everyOperand.forEach(path -> operands.inside(git.cwd(), path));
-        operands.checkCommits(read.operands(), read.has("--cached", "--staged"));
-        return listing(start, read, read.operands());
+        joined(given, read.paths()).forEach(path -> operands.inside(git.cwd(), path));
+        List<String> compared = operands.ofDiff(given, read.has("--cached", "--staged"));
+        yield new Checked(compared, listing(start, read, compared));
       }
       case "show" -> {
-        List<String> commits = operands.checkShown(read.operands());
-        if (!commits.isEmpty() || read.operands().isEmpty()) {
-          return listing(
-              Stream.concat(start.stream(), Stream.of("-m", "--format=")).toList(), read, commits);
-        }
+        Operands.Shown shown = operands.ofShow(given);
+        yield new Checked(
+            joined(shown.files(), shown.others()),
+            shown.others().isEmpty()
+                ? List.of()
+                : listing(joined(start, List.of("-m", "--format=")), read, shown.others()));
       }
-      case "log" -> {
-        if (read.printsPatch() || read.searchesContent()) {
-          return listing(
-              Stream.concat(start.stream(), Stream.of("--format=")).toList(),
-              read,
-              read.operands());
-        }
-      }
-      case "status" -> {
-        return List.of("diff", NO_SUBMODULE_CONFIG, "--name-status", "-z");
-      }
-      default -> {}
-    }
-    return List.of();
+      case "log" ->
+          new Checked(
+              given,
+              read.printsPatch() || read.searchesContent()
+                  ? listing(joined(start, List.of("--format=")), read, given)
+                  : List.of());
+      case "status" ->
+          new Checked(given, List.of("diff", NO_SUBMODULE_CONFIG, "--name-status", "-z"));
+      case "shortlog" -> new Checked(given.isEmpty() ? List.of("HEAD") : given, List.of());
+      default -> new Checked(given, List.of());
+    };
   }
 
   private static List<String> listing(List<String> start, GitRead read, List<String> operands) {
@@ -105,25 +115,42 @@ record GuardedRead(GitProcess.Output output, int hidden) {
   }
 
   private static List<String> exclusions(GitProcess git, List<String> listing) throws IOException {
-    var excluded = new LinkedHashSet<String>();
+    List<String> excluded = List.of();
     for (int round = 0; round < MAX_LISTINGS; round++) {
       List<String> hidden =
-          git
-              .run(
-                  Stream.concat(listing.stream(), excluded.stream()).toList(), GitProcess.MAX_BYTES)
-              .fields()
-              .stream()
+          git.run(joined(listing, excluded), GitProcess.MAX_BYTES).fields().stream()
               .filter(git.repository()::hides)
+              .distinct()
               .map(path -> ":(top,literal,exclude)" + path)
               .toList();
       if (hidden.isEmpty()) {
-        return List.copyOf(excluded);
+        return excluded;
       }
-      excluded.addAll(hidden);
+      excluded = joined(excluded, hidden);
     }
-    throw new Refusal(
+    throw notLeftOut();
+  }
+
+  /** By the output's own headers, in case the repository changed after the listing. */
+  private static Stream<String> pathsShown(GitRead read, String text) {
+    Pattern header =
+        Pattern.compile((read.has("--graph") ? "(?md)^[|/\\\\_ ]*+" : "(?md)^") + FILE_HEADER);
+    return Stream.concat(
+        header.matcher(text).results().map(match -> Patch.pathOf(match.group(1))),
+        CHECK_HEADER
+            .matcher(read.has("--check") ? text : "")
+            .results()
+            .map(match -> match.group(1).replaceFirst("^[|/\\\\ ]+", "")));
+  }
+
+  private static Refusal notLeftOut() {
+    return new Refusal(
         ErrorCode.PATH_DENIED,
         "This would show files on the deny list, and they could not all be left out.",
         "Name the paths that you want, after --.");
+  }
+
+  private static List<String> joined(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -14,9 +14,14 @@ import java.util.stream.Stream;
 
 /**
  * Refuses revisions and paths through which git would show a hidden file. A file or folder that is
- * named by its id has no path to judge, so only commits may be.
+ * named by its id has no path to judge, so only commits may be. A ref can move after it was
+ * checked, so each operand is spelt anew in a way that can only mean a commit.
  */
 record Operands(GitProcess git) {
+  private static final String AS_COMMIT = "^{commit}";
+  private static final Pattern ID = Pattern.compile("\\^?\\p{XDigit}{40,64}");
+  private static final Pattern RANGE = Pattern.compile("(.*?)(\\.{2,3})(.*)");
+  private static final Pattern PARENTS = Pattern.compile(".*\\^(!|@|-\\d*)");
   private static final Pattern FILE_AT_REVISION =
       Pattern.compile("([^:]*):(?:(?<=^:)[0-3]:)?((?:\\.\\./)*)([^/(!^].*)", Pattern.DOTALL);
 
@@ -26,9 +31,19 @@ record Operands(GitProcess git) {
   private static final Pattern OTHER_MEANING =
       Pattern.compile("\\.\\.|\\{[^}]*:|-g\\p{XDigit}{4,}($|[~^])");
 
-  /** Checks the operands of show, and returns those that are not REVISION:PATH. */
-  List<String> checkShown(List<String> operands) throws IOException {
-    var revisions = new ArrayList<String>();
+  /**
+   * The operands of show.
+   *
+   * @param files those of the form REVISION:PATH
+   * @param others commits, and perhaps paths after them
+   */
+  record Shown(List<String> files, List<String> others) {}
+
+  /** The ids of the revisions among some operands, and the paths that follow them. */
+  private record Resolved(List<String> ids, List<String> paths) {}
+
+  Shown ofShow(List<String> operands) throws IOException {
+    var files = new ArrayList<String>();
     var others = new ArrayList<String>();
     for (String operand : operands) {
       Matcher file = FILE_AT_REVISION.matcher(operand);
@@ -37,27 +52,26 @@ record Operands(GitProcess git) {
         checkVisible(
             path.startsWith("./") || path.startsWith("../") ? git.cwd() : git.repository().top(),
             path);
-        Stream.of(file.group(1)).filter(revision -> !revision.isEmpty()).forEach(revisions::add);
+        files.add(file.group(1).isEmpty() ? operand : file.group(1) + AS_COMMIT + ":" + path);
       } else {
         others.add(operand);
       }
     }
-    if (!revisions.isEmpty()) {
-      checkAreCommits(revisions);
-    }
-    if (!others.isEmpty() || operands.isEmpty()) {
-      checkCommits(others, true);
-    }
-    return others;
+    Resolved resolved = resolve(others);
+    List<String> commits =
+        resolved.ids().isEmpty() && files.isEmpty() ? List.of("HEAD" + AS_COMMIT) : resolved.ids();
+    return new Shown(files, Stream.concat(commits.stream(), resolved.paths().stream()).toList());
   }
 
-  /** Paths may follow the revisions. If there is no revision, git may go by HEAD. */
-  void checkCommits(List<String> operands, boolean orHead) throws IOException {
-    List<String> ids = idsOf(operands);
-    ids = ids.isEmpty() && orHead ? idsOf(List.of("HEAD")) : ids;
-    if (!ids.isEmpty()) {
-      checkAreCommits(ids);
+  /** Ranges keep their form, since diff gives them a meaning of its own. */
+  List<String> ofDiff(List<String> operands, boolean staged) throws IOException {
+    Resolved resolved = resolve(operands);
+    List<String> revisions = operands.subList(0, operands.size() - resolved.paths().size());
+    if (revisions.isEmpty() && staged && git.hasCommit()) {
+      revisions = List.of("HEAD");
     }
+    return Stream.concat(revisions.stream().map(Operands::asCommits), resolved.paths().stream())
+        .toList();
   }
 
   void checkVisible(Path from, String path) {
@@ -85,27 +99,37 @@ record Operands(GitProcess git) {
         "Use one inside " + git.repository().top() + ".");
   }
 
-  private List<String> idsOf(List<String> operands) throws IOException {
-    return operands.isEmpty()
-        ? List.of()
-        : revParse(Stream.concat(Stream.of("--revs-only"), operands.stream()))
-            .whole()
-            .lines()
-            .map(id -> id.replace("^", ""))
-            .toList();
+  private static String asCommits(String revision) {
+    Matcher range = RANGE.matcher(revision);
+    if (range.matches()) {
+      return asCommits(range.group(1)) + range.group(2) + asCommits(range.group(3));
+    }
+    return PARENTS.matcher(revision).matches()
+        ? revision
+        : (revision.isEmpty() ? "HEAD" : revision) + AS_COMMIT;
   }
 
-  private void checkAreCommits(List<String> revisions) throws IOException {
-    if (revParse(
-                Stream.concat(
-                    revisions.stream().map(revision -> revision + "^{commit}"), Stream.of("--")))
-            .exitCode()
-        != 0) {
+  /** rev-parse prints ids for the revisions, and then repeats the paths. */
+  private Resolved resolve(List<String> operands) throws IOException {
+    if (operands.isEmpty()) {
+      return new Resolved(List.of(), List.of());
+    }
+    List<String> lines = revParse(operands.stream()).whole().lines().toList();
+    List<String> ids = lines.stream().takeWhile(ID.asMatchPredicate()).toList();
+    List<String> paths = lines.subList(ids.size(), lines.size());
+    boolean understood =
+        paths.equals(
+            operands.subList(Math.max(0, operands.size() - paths.size()), operands.size()));
+    if (!understood
+        || revParse(Stream.concat(ids.stream().map(id -> id + AS_COMMIT), Stream.of("--")))
+                .exitCode()
+            != 0) {
       throw new Refusal(
           ErrorCode.COMMAND_DENIED,
           "A revision is not a commit of this repository. The deny list could not be applied to a file or tree that is named by its id.",
           "Name a commit, or show REVISION:PATH.");
     }
+    return new Resolved(ids, paths);
   }
 
   private GitProcess.Output revParse(Stream<String> args) throws IOException {

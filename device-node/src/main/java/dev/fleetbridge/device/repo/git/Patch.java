@@ -39,7 +39,7 @@ public record Patch(String text, int hiddenFiles) {
         columns = hunk.group(1).length() - 1;
         number = Integer.parseInt(hunk.group(2));
       } else if (columns == 0) {
-        path = line.startsWith("+++ ") ? pathIn(line) : path;
+        path = line.startsWith("+++ ") ? pathOf(line.substring("+++ ".length())) : path;
       } else if (line.length() >= columns && !line.startsWith("\\")) {
         String marks = line.substring(0, columns);
         if (marks.contains("+")) {
@@ -87,14 +87,14 @@ public record Patch(String text, int hiddenFiles) {
   }
 
   /** Git ends a name that has a space with a tab, and quotes one that has odd characters. */
-  private static String pathIn(String header) {
-    String name = header.substring("+++ ".length()).replaceFirst("\t$", "");
-    if (name.startsWith("\"")) {
+  static String pathOf(String spelt) {
+    String name = spelt.replaceFirst("\t$", "");
+    if (name.length() > 1 && name.startsWith("\"") && name.endsWith("\"")) {
       name =
           name.substring(1, name.length() - 1)
               .replaceAll("\\G((?:[^\\\\]|\\\\[^av])*+)\\\\[av]", "$1?")
               .translateEscapes();
     }
-    return name.replaceFirst("^b/", "");
+    return name.replaceFirst("^[ab]/", "");
   }
 }

@@ -91,7 +91,7 @@ public final class WorkTree {
   }
 
   public boolean hasCommit() throws IOException {
-    return git.run("rev-parse", "--verify", "--quiet", "HEAD").exitCode() == 0;
+    return git.hasCommit();
   }
 
   /** The visible files that git neither tracks nor ignores, and perhaps those that it tracks. */
