@@ -193,6 +193,13 @@ class WorkspacesIT {
           .isNotEmpty()
           .noneMatch(file -> Machine.read(file).contains(chat.binding()));
     }
+    for (Path log :
+        List.of(
+            fleet.owner().home().resolve("audit/gateway.jsonl"),
+            fleet.machine("laptop").home().resolve("audit/device.jsonl"))) {
+      assertThat(Machine.read(log))
+          .contains("\"workspace\":\"" + laptop.resolve("shop") + "\",\"path\":\"missing\"");
+    }
   }
 
   @Test
@@ -223,6 +230,20 @@ class WorkspacesIT {
             shop.call("memory_remember", "content", "okapis are shy", "ttl_days", 3).text());
     String asked = shop.call("memory_forget", "memory_id", id).refusal();
     assertThat(asked).startsWith("APPROVAL_REQUIRED").contains("workspace shop");
+
+    assertThat(
+            shop.call(
+                    "request_approval",
+                    "reason",
+                    "stale",
+                    "action",
+                    Map.of(
+                        "tool",
+                        "memory_forget",
+                        "arguments",
+                        Map.of("memory_id", id, "workspace_binding", shop.binding())))
+                .text())
+        .contains(RawMcp.approvalIn(asked));
 
     fleet.owner().run("approve", RawMcp.approvalIn(asked)).data();
 

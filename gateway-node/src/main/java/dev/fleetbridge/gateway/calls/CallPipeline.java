@@ -38,6 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a call from any interface through grant, approval and audit to where it runs. */
 public final class CallPipeline {
@@ -206,14 +207,7 @@ public final class CallPipeline {
       Caller caller, Dispatch.Attempt attempt, Optional<Approvals.Spent> approved) {
     Action action = attempt.action();
     String device = action.device() == null ? null : action.device().name();
-    var trail =
-        AuditedCall.of(
-            audit,
-            attempt.id(),
-            caller.token().name(),
-            device,
-            action.tool().name(),
-            action.call());
+    AuditedCall trail = trailOf(attempt, device);
     String where = requireNonNullElse(device, GATEWAY);
     if (!shares.take(caller.token().id(), where)) {
       Reply busy = finish(trail, Shares.busy().toReply(attempt.id()), false);
@@ -247,6 +241,19 @@ public final class CallPipeline {
               return sent;
             });
     return new OpenCall(reply, () -> passage.cancelled.complete(null));
+  }
+
+  private AuditedCall trailOf(Dispatch.Attempt attempt, @Nullable String device) {
+    Action action = attempt.action();
+    var trail =
+        AuditedCall.of(
+            audit,
+            attempt.id(),
+            action.caller().name(),
+            device,
+            action.tool().name(),
+            action.call());
+    return action.workspace() == null ? trail : trail.inWorkspace(action.workspace().folder());
   }
 
   private static String idFor(Action action) {

@@ -19,6 +19,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolResult;
+import dev.fleetbridge.protocol.tools.Toolset;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceClear;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceCurrent;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceInfo;
@@ -87,6 +88,11 @@ public record Seating(Bindings bindings, Executor storeWork) {
       Function<Problem, OpenCall> refuse) {
     ObjectNode rest = Json.object().setAll(arguments);
     String binding = rest.remove(WorkspaceSelect.BINDING).asText("").strip();
+    // A call that is only described, for its risk or an approval, may hold the binding too.
+    if (ToolCatalog.find(tool).filter(known -> known.toolset() == Toolset.POLICY).isPresent()) {
+      rest.findParents(WorkspaceSelect.BINDING)
+          .forEach(described -> ((ObjectNode) described).remove(WorkspaceSelect.BINDING));
+    }
     // Choosing again must work with a binding that has ended.
     if (tool.equals(ToolCatalog.of(WorkspaceSelect.class).name())
         || (binding.isEmpty() && tool.equals(ToolCatalog.of(WorkspaceList.class).name()))) {
