@@ -72,8 +72,8 @@ commands:
   # max_timeout_seconds: 3600
   ## The longest life of a start_process session.
   # max_session_seconds: 14400
-  ## How many start_process sessions one token may have running.
-  # max_sessions: 8
+  ## How many commands and sessions one token may have running.
+  # max_sessions: 16
   ## How much output one reply holds.
   # max_output_bytes: 28000
   ## How much of its latest output a session keeps.

@@ -8,6 +8,7 @@ import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
 import dev.fleetbridge.device.sandbox.broker.Notes;
+import dev.fleetbridge.device.sandbox.broker.Rules;
 import dev.fleetbridge.device.sandbox.broker.Supervision;
 import dev.fleetbridge.device.sandbox.broker.SyscallFilter;
 import dev.fleetbridge.device.sandbox.spawn.Child;
@@ -36,6 +37,7 @@ final class Bubblewrap implements Backend {
   private static final long TEARDOWN_SECONDS = 10;
   private static final int POLLIN = 1;
   private static final byte[] BROKERED = SyscallFilter.aroundNamespaces();
+  private static final byte[] WATCHED = SyscallFilter.aroundReusedNamespaces();
 
   private final Path executable;
   private final SearchPath path;
@@ -66,6 +68,32 @@ final class Bubblewrap implements Backend {
 
   @Override
   public Confined start(Program program, Layout layout) throws IOException {
+    var notes = new Notes();
+    var supervision = Supervision.ofBubblewrap(rulesOf(layout), notes, true);
+    return new Confined(start(program, layout, List.of(), BROKERED, supervision), layout, notes);
+  }
+
+  /** A sandbox whose first process is this program, and whose broker looks out for traces. */
+  ReusedSandbox startForReuse(Program first, Layout layout) throws IOException {
+    var supervision = Supervision.ofBubblewrap(rulesOf(layout), new Notes(), false);
+    // In a session of its own, no signal from inside reaches bubblewrap.
+    List<String> options = List.of("--as-pid-1", "--new-session");
+    return new ReusedSandbox(
+        start(first, layout, options, WATCHED, supervision), supervision, layout);
+  }
+
+  /** The mounts bind the broker too. */
+  private Rules rulesOf(Layout layout) {
+    return new LayoutRules(layout, roots, (_, _) -> true);
+  }
+
+  private Child start(
+      Program program,
+      Layout layout,
+      List<String> options,
+      byte[] outerFilter,
+      Supervision supervision)
+      throws IOException {
     try (var spawn = new PosixSpawn()) {
       var words =
           new ArrayList<>(
@@ -75,6 +103,7 @@ final class Bubblewrap implements Backend {
                   "--die-with-parent",
                   "--cap-drop",
                   "ALL"));
+      words.addAll(options);
       if (layout.network()) {
         words.add("--share-net");
       }
@@ -96,15 +125,10 @@ final class Bubblewrap implements Backend {
       words.addAll(terminalOwner);
       try {
         Program confined = CommandHome.movedTo(Mounts.HOME, Mounts.TEMP, program).behind(words);
-        var notes = new Notes();
-        var supervision =
-            Supervision.ofBubblewrap(new LayoutRules(layout, roots, (_, _) -> true), notes);
-        Child child =
-            spawn.startMonitor(
-                confined,
-                (call, _) -> supervision.spawn(call, BROKERED, () -> true),
-                (_, exitCode) -> settle(status.reading(), exitCode, supervision));
-        return new Confined(child, layout, notes);
+        return spawn.startMonitor(
+            confined,
+            (call, _) -> supervision.spawn(call, outerFilter, () -> true),
+            (_, exitCode) -> settle(status.reading(), exitCode, supervision));
       } catch (IOException | RuntimeException failure) {
         status.reading().close();
         throw failure;

@@ -4,23 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.device.confinement.Root;
-import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import dev.fleetbridge.device.sandbox.spawn.Program;
-import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.Pools;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -28,12 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets up the next sandboxes while a command runs, since that takes longer than most commands do.
- * Each waits in a shell for one command and is never used again. A spare is taken only if it has
- * the very layout that a new sandbox would get, with the very same files under its mounts.
+ * Keeps sandboxes ready, since setting one up takes longer than most commands do. A spare is taken
+ * only if it has the very layout that a new sandbox would get, with the very same files under its
+ * mounts. It comes back if its command left no trace.
  */
 final class SpareSandboxes implements Backend {
-  private static final int SPARES = 2;
+  /** Two for each of a few layouts. */
+  private static final int MAX_SPARES = 6;
 
   /** A spare keeps its roots' drives busy, so an idle device has none. */
   private static final Duration KEEP_TIME = Duration.ofMinutes(2);
@@ -43,13 +39,16 @@ final class SpareSandboxes implements Backend {
   private final ScheduledExecutorService starter =
       Executors.newSingleThreadScheduledExecutor(Pools.daemons("spare-sandboxes"));
 
-  private final Queue<Spare> ready = new ConcurrentLinkedQueue<>();
-  private volatile long lastUseNanos;
+  /** The oldest comes first. */
+  private final List<Spare> ready = new ArrayList<>();
+
+  private long lastUseNanos;
   private boolean expiryPlanned;
+  private boolean closed;
 
   private record Fit(Layout layout, Map<String, String> environment, List<Object> mounted) {}
 
-  private record Spare(Fit fit, Confined shell) {}
+  private record Spare(Fit fit, ReusedSandbox.Turn turn) {}
 
   SpareSandboxes(Bubblewrap bubblewrap) {
     this.bubblewrap = bubblewrap;
@@ -72,79 +71,84 @@ final class SpareSandboxes implements Backend {
       return bubblewrap.start(program, layout);
     }
     var fit = new Fit(layout, program.environment(), mountedFiles(layout));
-    lastUseNanos = System.nanoTime();
-    Confined child = take(fit, script);
-    starter.execute(() -> replenish(fit));
-    return child != null ? child : bubblewrap.start(program, layout);
+    for (Spare spare = take(fit); spare != null; spare = take(fit)) {
+      Confined command = spare.turn().run(script, next -> keep(new Spare(fit, next)));
+      if (command != null) {
+        return command;
+      }
+      spare.turn().discard();
+    }
+    return bubblewrap.start(program, layout);
   }
 
   @Override
   public void close() {
+    synchronized (this) {
+      closed = true;
+    }
     CompletableFuture.runAsync(this::discardAll, starter).join();
     starter.shutdownNow();
   }
 
-  private @Nullable Confined take(Fit fit, byte[] script) {
-    for (Spare spare = ready.poll(); spare != null; spare = ready.poll()) {
-      Confined shell = spare.shell();
-      if (spare.fit().equals(fit) && send(script, shell.child())) {
-        return shell;
-      }
-      starter.execute(() -> discard(shell));
+  private synchronized @Nullable Spare take(Fit fit) {
+    lastUseNanos = System.nanoTime();
+    Spare spare = find(fit);
+    ready.remove(spare);
+    if (!closed && find(fit) == null) {
+      starter.execute(() -> replenish(fit));
     }
-    return null;
+    return spare;
   }
 
-  private static boolean send(byte[] script, Child shell) {
-    try (OutputStream input = shell.input()) {
-      input.write(script);
-      return true;
-    } catch (IOException hasDied) {
-      return false;
+  private synchronized @Nullable Spare find(Fit fit) {
+    return ready.stream().filter(spare -> spare.fit().equals(fit)).findFirst().orElse(null);
+  }
+
+  private synchronized void keep(Spare spare) {
+    if (closed) {
+      spare.turn().discard();
+      return;
+    }
+    ready.add(spare);
+    if (ready.size() > MAX_SPARES) {
+      starter.execute(ready.removeFirst().turn()::discard);
+    }
+    if (!expiryPlanned) {
+      planExpiry(KEEP_TIME.toNanos());
     }
   }
 
   private void replenish(Fit fit) {
-    var shell =
-        new Program(
-            List.of("/bin/sh", "-s"), Path.of("/"), fit.environment(), Program.Streams.SCRIPT);
     try {
-      while (ready.size() < SPARES && fit.mounted().equals(mountedFiles(fit.layout()))) {
-        ready.add(new Spare(fit, bubblewrap.start(shell, fit.layout())));
+      if (find(fit) == null && fit.mounted().equals(mountedFiles(fit.layout()))) {
+        var turn = ReusedSandbox.open(bubblewrap, fit.layout(), fit.environment());
+        if (turn != null) {
+          keep(new Spare(fit, turn));
+        }
       }
     } catch (IOException rootsAreChanging) {
       // The next command sets up its own sandbox, and reports the fault if it lasts.
     }
-    if (!expiryPlanned) {
-      expire();
-    }
   }
 
-  private void expire() {
+  private synchronized void planExpiry(long nanos) {
+    expiryPlanned = true;
+    var _ = starter.schedule(this::expire, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  private synchronized void expire() {
     long left = KEEP_TIME.toNanos() - (System.nanoTime() - lastUseNanos);
-    expiryPlanned = left > 0;
-    if (expiryPlanned) {
-      var _ = starter.schedule(this::expire, left, TimeUnit.NANOSECONDS);
+    expiryPlanned = false;
+    if (left > 0) {
+      planExpiry(left);
     } else {
       discardAll();
     }
   }
 
-  private void discardAll() {
-    Stream.generate(ready::poll)
-        .takeWhile(Objects::nonNull)
-        .forEach(spare -> discard(spare.shell()));
-  }
-
-  private static void discard(Confined spare) {
-    Child shell = spare.child();
-    try (var _ = shell.output();
-        var _ = shell.errors()) {
-      shell.input().close();
-      shell.awaitEnd();
-    } catch (IOException | Refusal neverCameUp) {
-      // It has gone either way.
-    }
+  private synchronized void discardAll() {
+    ready.forEach(spare -> spare.turn().discard());
+    ready.clear();
   }
 
   /** The braces make the shell read all of it before it runs any. */

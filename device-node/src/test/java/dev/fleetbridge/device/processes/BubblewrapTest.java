@@ -15,6 +15,7 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -297,29 +298,69 @@ class BubblewrapTest extends SandboxPromises {
   }
 
   @Test
-  void a_sandbox_that_was_set_up_ahead_is_never_stale_or_reused() throws IOException {
-    Path secret = device.root.resolve(".env");
+  void a_spare_sandbox_is_never_stale() throws IOException {
     Path odd = Files.createDirectory(device.root.resolve("it's $x"));
-    for (int round = 0; round < 5; round++) {
-      assertThat(
-              device.output(
-                  "ls /tmp/mark 2>/dev/null; touch /tmp/mark; cat; pwd", "cwd", odd.toString()))
-          .isEqualTo(odd.toString());
-      await()
-          .pollInterval(Duration.ofMillis(10))
-          .until(
-              () ->
-                  ProcessHandle.current()
-                          .descendants()
-                          .filter(
-                              process -> process.info().commandLine().orElse("").matches("\\S+ -s"))
-                          .count()
-                      == 2);
-      Files.deleteIfExists(secret);
-      Files.writeString(secret, "secret");
+    awaitReuse();
+    assertThat(device.output("cat; pwd", "cwd", odd.toString())).isEqualTo(odd.toString());
+    device.output("echo own > own.pem; cat own.pem; rm own.pem");
+    Files.writeString(device.root.resolve("real"), "secret");
+    Files.createSymbolicLink(device.root.resolve(".env"), Path.of("real"));
 
-      assertThat(device.errors("cat .env")).contains("Permission denied");
+    assertThat(device.errors("cat real")).contains("Permission denied");
+  }
+
+  @Test
+  void a_sandbox_is_used_again_only_after_a_command_that_left_no_trace() {
+    String seconds = CommandDevice.uniqueSeconds();
+    for (String trace :
+        List.of(
+            "echo x > /tmp/mark",
+            "mkdir /dev/shm/mark",
+            "touch /tmp",
+            "ipcmk -M 1 > /dev/null",
+            "prlimit --pid 1 --nofile=100",
+            "renice -n 5 -p 1 > /dev/null",
+            "setsid sleep " + seconds + " &",
+            python("socket.socket()"),
+            "echo 0 > /proc/1/fd/1; exec sleep " + seconds,
+            python(
+                "import os; open('/proc/self/fd/%d' % os.open('/proc/1/fd/1', os.O_PATH), 'w')"))) {
+      awaitReuse();
+      assertThat(sandboxOf("ls /tmp > listing; cat listing")).isPresent();
+
+      assertThat(sandboxOf(trace)).as(trace).isEmpty();
+      assertThat(CommandDevice.sleepers(seconds)).isEmpty();
     }
+  }
+
+  @Test
+  void a_reused_sandbox_gives_each_command_its_own_output_exit_code_and_notes() {
+    awaitReuse();
+
+    var first = device.run("echo out; echo err >&2; name=.envrc; echo x > $name; exit 3");
+    var second = device.run("kill -9 $$");
+
+    assertThat(first.get("exit_code").asInt()).isEqualTo(3);
+    assertThat(first.get("stdout").asText() + first.get("stderr").asText()).isEqualTo("out\nerr\n");
+    assertThat(first.get("notes").toString()).contains("saved as");
+    assertThat(second.get("exit_code").asInt()).isEqualTo(137);
+    assertThat(second.get("stdout").asText() + second.get("stderr").asText()).isEmpty();
+    assertThat(second.get("notes")).isEmpty();
+    assertThat(device.run("sleep 300", "timeout_seconds", 1).get("timed_out").asBoolean()).isTrue();
+  }
+
+  /** The sandbox that the line ran in, if it is still there afterwards. */
+  private Optional<ProcessHandle> sandboxOf(String line) {
+    String id = device.run(line).get("session_id").asText();
+    return ProcessHandle.of(device.read(id).get("pid").asLong());
+  }
+
+  /** In a new sandbox, a command is process 2. */
+  private void awaitReuse() {
+    await()
+        .atMost(CommandDevice.PATIENCE)
+        .pollInterval(Duration.ofMillis(5))
+        .until(() -> !device.output("echo $$").equals("2"));
   }
 
   private String errorsOfScript(String text) {

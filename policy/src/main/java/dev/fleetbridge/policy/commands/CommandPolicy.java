@@ -42,8 +42,8 @@ public record CommandPolicy(
         @Default("14400")
         @Range(min = 1, max = 604_800)
         int maxSessionSeconds,
-    @Doc("How many start_process sessions one token may have running.")
-        @Default("8")
+    @Doc("How many commands and sessions one token may have running.")
+        @Default("16")
         @Range(min = 1, max = 64)
         int maxSessions,
     @Doc("How much output one reply holds.") @Default("28000") @Range(min = 256, max = 56_000)

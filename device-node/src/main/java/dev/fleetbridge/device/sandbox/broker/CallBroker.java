@@ -2,6 +2,7 @@ package dev.fleetbridge.device.sandbox.broker;
 
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
+import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import java.nio.file.InvalidPathException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,23 +19,20 @@ final class CallBroker implements Runnable {
   private final GitDrafts drafts;
   private final Openings openings;
   private final NameChanges names;
+  private boolean ended;
 
-  CallBroker(Listener listener, Prelude prelude, Guard guard, GitDrafts drafts) {
+  CallBroker(Listener listener, Prelude prelude, Guard guard) {
     this.listener = listener;
     this.prelude = prelude;
     this.guard = guard;
-    this.drafts = drafts;
+    drafts = new GitDrafts(guard);
     openings = new Openings(listener, guard, drafts);
     names = new NameChanges(guard, drafts);
   }
 
-  /** Once the listener is closed, every filtered call fails, so nothing goes unjudged. */
   @Override
   public void run() {
-    try (listener;
-        prelude;
-        guard;
-        openings) {
+    try {
       // With a root node's powers, it would open what the command may not.
       if (!Supervision.dropCapabilities() || Syscall.UNSHARE.call(OWN_CREATION_MASK) != 0) {
         LOG.error("The broker of a command's file calls could not restrict itself.");
@@ -44,16 +42,47 @@ final class CallBroker implements Runnable {
         serve(notice);
       }
     } finally {
+      end();
+    }
+  }
+
+  /** Does what is left of a command that has ended, and tells whether another may follow it. */
+  synchronized boolean finish(Notes next) {
+    drafts.finish();
+    openings.close();
+    return guard.startAfresh(next) && !ended;
+  }
+
+  synchronized void offer(String path, Descriptor file) {
+    if (ended) {
+      file.close();
+    } else {
+      openings.offer(path, new Handle(file));
+    }
+  }
+
+  /** Once the listener is closed, every filtered call fails, so nothing goes unjudged. */
+  private synchronized void end() {
+    ended = true;
+    try (listener;
+        prelude;
+        guard;
+        openings) {
       drafts.finish();
     }
   }
 
-  private void serve(Listener.Notice notice) {
+  private synchronized void serve(Listener.Notice notice) {
     try (var caller = new Caller(listener, notice)) {
       Handle top = prelude.topFor(caller, listener, guard);
       if (top != null) {
         drafts.settle();
-        perform(caller, new PathWalk(caller, top, guard));
+        if (isOnlyReported(caller)) {
+          guard.noteTrace();
+          listener.letThrough(notice);
+        } else {
+          perform(caller, new PathWalk(caller, top, guard));
+        }
       }
     } catch (CallFailure failure) {
       listener.answer(notice, -failure.errno);
@@ -63,6 +92,17 @@ final class CallBroker implements Runnable {
       LOG.error("A command's {} could not be served.", notice.call(), bug);
       listener.answer(notice, -Errno.EACCES);
     }
+  }
+
+  /** It goes by the registers alone, which the caller cannot change while it waits. */
+  private boolean isOnlyReported(Caller call) {
+    FilteredCall kind = call.notice.call();
+    return switch (kind) {
+      case OPEN, OPENAT -> (call.number(kind == FilteredCall.OPEN ? 1 : 2) & Flags.O_PATH) != 0;
+      case PRCTL -> false;
+      default ->
+          !FilteredCall.ALWAYS_BROKERED.contains(kind) && prelude instanceof Prelude.OfBubblewrap;
+    };
   }
 
   private void perform(Caller call, PathWalk walk) throws CallFailure {

@@ -1,14 +1,17 @@
 package dev.fleetbridge.device.sandbox.broker;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fleetbridge.device.linux.Kernel;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The system calls that a filter looks at, with their numbers on x86-64 and ARM64, or -1. */
 enum FilteredCall {
+  /** Any that is not named here. */
+  OTHER(-1, -1),
+  IOCTL(16, 29),
   SOCKET(41, 198),
   SOCKETPAIR(53, 199),
   CLONE(56, 220),
@@ -84,6 +87,8 @@ enum FilteredCall {
   MSGRCV(70, 188),
   MSGCTL(71, 187);
 
+  static final Set<FilteredCall> ALWAYS_BROKERED = Set.copyOf(EnumSet.range(CREAT, FCHMODAT2));
+
   private static final Map<Integer, FilteredCall> BY_NUMBER =
       Stream.of(values())
           .filter(call -> call.number >= 0)
@@ -96,6 +101,6 @@ enum FilteredCall {
   }
 
   static FilteredCall numbered(int number) {
-    return requireNonNull(BY_NUMBER.get(number));
+    return BY_NUMBER.getOrDefault(number, OTHER);
   }
 }

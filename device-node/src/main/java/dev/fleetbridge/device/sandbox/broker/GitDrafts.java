@@ -41,7 +41,7 @@ final class GitDrafts {
   }
 
   /** A file in memory for the command to write to, in place of this one of its own. */
-  synchronized Handle begin(Handle file) throws CallFailure {
+  Handle begin(Handle file) throws CallFailure {
     if (drafts.size() == MAX_OPEN) {
       drafts.removeFirst().close();
     }
@@ -61,11 +61,11 @@ final class GitDrafts {
   /**
    * Copies the drafts that have been written. It comes before every call, so none finds them late.
    */
-  synchronized void settle() {
+  void settle() {
     drafts.removeIf(this::settled);
   }
 
-  synchronized void finish() {
+  void finish() {
     settle();
     drafts.forEach(Draft::close);
     drafts.clear();

@@ -22,11 +22,13 @@ final class Guard implements AutoCloseable {
 
   final Rules rules;
 
-  private final Notes notes;
   private final OwnFiles own = new OwnFiles();
 
   /** Where it shares /proc with the host, the one session whose entries are its own. */
   private long session;
+
+  private Notes notes;
+  private boolean traces;
 
   Guard(Rules rules, Notes notes) {
     this.rules = rules;
@@ -39,6 +41,18 @@ final class Guard implements AutoCloseable {
     return Character.isDigit(name.charAt(0)) ? Long.parseLong(name) : 0;
   }
 
+  /** Records that the sandbox may no longer be as a new one is. */
+  void noteTrace() {
+    traces = true;
+  }
+
+  /** Forgets all about one command for the next, unless it left a trace. */
+  boolean startAfresh(Notes next) {
+    own.close();
+    notes = next;
+    return !traces;
+  }
+
   void keepToSession(long id) {
     session = id;
   }
@@ -48,10 +62,14 @@ final class Guard implements AutoCloseable {
     if (!path.isAbsolute()) {
       return; // A pipe, which only one of its own descriptors can have led to.
     }
+    boolean ofProcesses = file.isOfProcesses();
     if (!rules.reaches(path, toWrite ? Rules.Use.WRITE : Rules.Use.READ)
-        || (file.isOfProcesses() && isOthersProcess(path))) {
+        || (ofProcesses && isOthersProcess(path))) {
       throw new CallFailure(Errno.EACCES);
     }
+    traces |=
+        (ofProcesses && processOf(path) == 1)
+            || (toWrite && !rules.isInRoot(path) && (file.isRegular() || file.isFolder()));
     if (rules.hides(path) && !own.include(file) && !isMask(file, path)) {
       throw new CallFailure(Errno.EACCES);
     }
@@ -67,6 +85,7 @@ final class Guard implements AutoCloseable {
     if (!rules.reaches(path, Rules.Use.ALTER)) {
       throw new CallFailure(Errno.EPERM);
     }
+    traces |= !rules.isInRoot(path);
     if (isGuarded(path, file.isFolder()) && !own.include(file)) {
       throw new CallFailure(rules.hides(path) ? Errno.EACCES : Errno.EROFS);
     }

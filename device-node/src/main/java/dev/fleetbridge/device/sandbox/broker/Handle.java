@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
+import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -43,6 +44,10 @@ final class Handle implements AutoCloseable {
   /** Takes over what a system call returned. */
   Handle(long result) throws CallFailure {
     number = (int) CallFailure.check(result);
+  }
+
+  Handle(Descriptor descriptor) {
+    number = descriptor.detach();
   }
 
   /** Paths and names are kept a character a byte, since they need not be UTF-8. */

@@ -2,6 +2,8 @@ package dev.fleetbridge.device.sandbox.broker;
 
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and creates files for a command. */
@@ -13,6 +15,7 @@ final class Openings implements AutoCloseable {
   private final Guard guard;
   private final GitDrafts drafts;
   private final PipeOpenings pipes;
+  private final Map<String, Handle> offers = new HashMap<>();
 
   Openings(Listener listener, Guard guard, GitDrafts drafts) {
     this.listener = listener;
@@ -21,9 +24,19 @@ final class Openings implements AutoCloseable {
     pipes = new PipeOpenings(listener);
   }
 
+  /** The next opening of this path gets the node's descriptor, which is then closed. */
+  void offer(String path, Handle file) {
+    offers.put(path, file);
+  }
+
   /** Answers the call, unless it fails. */
   void open(PathWalk walk, int descriptor, int argument, int flags, int mode) throws CallFailure {
     String path = walk.caller.text(argument);
+    Handle offered = offers.remove(path);
+    if (offered != null) {
+      listener.answer(walk.caller.notice, offered, flags & Flags.O_CLOEXEC);
+      return;
+    }
     Handle start = walk.startOf(descriptor, path);
     if ((flags & Flags.O_CREAT) != 0 && path.endsWith("/")) {
       throw new CallFailure(Errno.EISDIR);
@@ -62,6 +75,8 @@ final class Openings implements AutoCloseable {
   @Override
   public void close() {
     pipes.releaseAbandoned();
+    offers.values().forEach(Handle::close);
+    offers.clear();
   }
 
   /** Null if it is to be created. */

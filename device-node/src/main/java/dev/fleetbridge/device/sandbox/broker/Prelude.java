@@ -50,6 +50,13 @@ abstract sealed class Prelude implements AutoCloseable {
     /** Bubblewrap's first process, which stays outside the namespaces. */
     private int monitor;
 
+    private final int processes;
+
+    /** Without an init, there is only the command-to-be to wait for. */
+    OfBubblewrap(boolean hasInit) {
+      processes = hasInit ? 2 : 1;
+    }
+
     @Override
     void pass(Caller caller, Listener listener, Guard guard) throws CallFailure {
       Listener.Notice notice = caller.notice;
@@ -64,7 +71,7 @@ abstract sealed class Prelude implements AutoCloseable {
       }
       arrived.removeIf(earlier -> earlier.thread() == notice.thread());
       arrived.add(notice);
-      if (arrived.size() == 2) {
+      if (arrived.size() == processes) {
         endAt(caller.top().alias());
         arrived.forEach(listener::letThrough);
       }

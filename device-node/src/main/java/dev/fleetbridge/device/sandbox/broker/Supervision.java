@@ -3,6 +3,7 @@ package dev.fleetbridge.device.sandbox.broker;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.device.linux.Errno;
 import dev.fleetbridge.device.linux.Syscall;
@@ -12,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spawns one command under a filter whose calls a broker answers. A filter is per thread and is
@@ -28,17 +30,17 @@ public final class Supervision {
 
   private final Prelude prelude;
   private final Guard guard;
-  private final GitDrafts drafts;
   private final CompletableFuture<Void> finished = new CompletableFuture<>();
+
+  private volatile @Nullable CallBroker broker;
 
   private Supervision(Prelude prelude, Rules rules, Notes notes) {
     this.prelude = prelude;
     guard = new Guard(rules, notes);
-    drafts = new GitDrafts(guard);
   }
 
-  public static Supervision ofBubblewrap(Rules rules, Notes notes) {
-    return new Supervision(new Prelude.OfBubblewrap(), rules, notes);
+  public static Supervision ofBubblewrap(Rules rules, Notes notes, boolean hasInit) {
+    return new Supervision(new Prelude.OfBubblewrap(hasInit), rules, notes);
   }
 
   public static Supervision ofLandlock(Rules rules, Notes notes, boolean opensTerminal) {
@@ -84,10 +86,8 @@ public final class Supervision {
           };
       Thread.ofPlatform().daemon().name("sandbox").start(restrictAndSpawn);
       var calls = new Listener(Descriptor.of(listener.join(), "Restricting the command"));
-      Thread.ofPlatform()
-          .daemon()
-          .name("call-broker")
-          .start(new CallBroker(calls, prelude, guard, drafts));
+      broker = new CallBroker(calls, prelude, guard);
+      Thread.ofPlatform().daemon().name("call-broker").start(broker);
       return spawned.join();
     }
   }
@@ -104,8 +104,19 @@ public final class Supervision {
 
   /** For when the command has ended. */
   public void finish() {
-    release();
-    drafts.finish();
+    var _ = startAfresh(new Notes());
+  }
+
+  /**
+   * The same, and tells whether the sandbox is still as a new one is, so that another may follow.
+   */
+  public boolean startAfresh(Notes next) {
+    return requireNonNull(broker).finish(next);
+  }
+
+  /** Has the next opening of this path in the sandbox give this descriptor, which it takes over. */
+  public void offer(String path, Descriptor file) {
+    requireNonNull(broker).offer(path, file);
   }
 
   private static long load(long program) {

@@ -36,17 +36,28 @@ public final class SyscallFilter {
 
   /** For bubblewrap itself, and so for all that it starts. */
   public static byte[] aroundNamespaces() {
-    return new SyscallFilter().brokerFiles().finish();
+    return new SyscallFilter().brokerFiles(ALLOW).finish(ALLOW);
+  }
+
+  /** The same, and the broker also hears of each call that could leave a trace. */
+  public static byte[] aroundReusedNamespaces() {
+    // A mere handle could be on the first process's pipes, and no longer show whose they are.
+    var filter = new SyscallFilter().brokerFiles(ASK_BROKER);
+    TracelessCalls.numbers().forEach(number -> filter.decide(number, ALLOW));
+    filter.choose(FilteredCall.PRLIMIT, 0, ALL_BITS, ALLOW, ASK_BROKER, 0);
+    int[] controls = TracelessCalls.CONTROLS.stream().mapToInt(request -> request).toArray();
+    filter.choose(FilteredCall.IOCTL, 1, ALL_BITS, ALLOW, ASK_BROKER, controls);
+    return filter.finish(ASK_BROKER);
   }
 
   /** For a command whose network, processes and mounts are its own. */
   public static byte[] insideNamespaces(boolean unixSockets) {
-    return new SyscallFilter().confine(true, unixSockets).finish();
+    return new SyscallFilter().confine(true, unixSockets).finish(ALLOW);
   }
 
   /** For a command that shares all of those with the host. */
   public static byte[] besideLandlock(boolean network, boolean unixSockets) {
-    var filter = new SyscallFilter().brokerFiles().confine(network, unixSockets);
+    var filter = new SyscallFilter().brokerFiles(ALLOW).confine(network, unixSockets);
     filter.decide(FilteredCall.UTIMENSAT, ASK_BROKER);
     filter.decide(FilteredCall.SETSID, ASK_BROKER);
     EnumSet.range(FilteredCall.CHOWN, FilteredCall.FUTIMESAT)
@@ -58,26 +69,25 @@ public final class SyscallFilter {
         .forEach(call -> filter.fail(call, Errno.EPERM));
     // Only its own limits, not the node's.
     filter.allowOnly(FilteredCall.PRLIMIT, 0, ALL_BITS, 0);
-    return filter.finish();
+    return filter.finish(ALLOW);
   }
 
   private SyscallFilter() {
     refuseOtherNumberings();
   }
 
-  private SyscallFilter brokerFiles() {
-    brokerOpening(FilteredCall.OPEN, 1);
-    brokerOpening(FilteredCall.OPENAT, 2);
-    EnumSet.range(FilteredCall.CREAT, FilteredCall.FCHMODAT2)
-        .forEach(call -> decide(call, ASK_BROKER));
+  private SyscallFilter brokerFiles(int forHandles) {
+    brokerOpening(FilteredCall.OPEN, 1, forHandles);
+    brokerOpening(FilteredCall.OPENAT, 2, forHandles);
+    FilteredCall.ALWAYS_BROKERED.forEach(call -> decide(call, ASK_BROKER));
     choose(FilteredCall.PRCTL, 0, ALL_BITS, ASK_BROKER, ALLOW, LOAD_FILTER, SET_DUMPABLE);
     return this;
   }
 
   /** A mere handle gives no content, and whatever turns it into more is brokered in its turn. */
-  private void brokerOpening(FilteredCall call, int flags) {
+  private void brokerOpening(FilteredCall call, int flags, int forHandles) {
     if (call.number >= 0) {
-      choose(call, flags, Flags.O_PATH, ASK_BROKER, ALLOW, 0);
+      choose(call, flags, Flags.O_PATH, ASK_BROKER, forHandles, 0);
     }
   }
 
@@ -124,8 +134,12 @@ public final class SyscallFilter {
   }
 
   private void decide(FilteredCall call, int verdict) {
-    if (call.number >= 0) {
-      emit(IF_EQUAL, 0, 1, call.number);
+    decide(call.number, verdict);
+  }
+
+  private void decide(int number, int verdict) {
+    if (number >= 0) {
+      emit(IF_EQUAL, 0, 1, number);
       emit(RETURN, 0, 0, verdict);
     }
   }
@@ -150,8 +164,8 @@ public final class SyscallFilter {
     return 16 + 8 * argument;
   }
 
-  private byte[] finish() {
-    emit(RETURN, 0, 0, ALLOW);
+  private byte[] finish(int otherwise) {
+    emit(RETURN, 0, 0, otherwise);
     return Arrays.copyOf(code.array(), code.position());
   }
 

@@ -19,8 +19,7 @@ public interface Child {
   InputStream errors();
 
   /**
-   * Waits for the process, then ends whatever it left running. The thread that started it must call
-   * this, because a sandbox dies with that thread.
+   * Waits for the process, then ends whatever it left running.
    *
    * @return its exit code, which is 128 plus the number of a signal that ended it
    */

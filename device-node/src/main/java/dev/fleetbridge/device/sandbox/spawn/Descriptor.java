@@ -91,6 +91,13 @@ public final class Descriptor implements AutoCloseable {
     }
   }
 
+  /** Gives the number to a new owner, who closes it. */
+  public int detach() {
+    int given = number;
+    number = CLOSED;
+    return given;
+  }
+
   public int number() {
     return number;
   }
@@ -130,7 +137,7 @@ public final class Descriptor implements AutoCloseable {
   }
 
   /** A stream that owns this descriptor. */
-  OutputStream asOutput() {
+  public OutputStream asOutput() {
     return new OutputStream() {
       @Override
       public void write(int one) throws IOException {
