@@ -51,7 +51,7 @@ test("an invite, made by keyboard, enrols a device that then appears in the pict
   write("laptop/home/device.yaml", "search: {stall_ms: 1000}\n");
   laptopSays = onMachine("laptop", `${await dialog.locator("code").textContent()} --write --commands --no-sandbox`);
   await page.keyboard.press("Escape");
-  await page.locator(".branch", { hasText: "you are here" }).getByRole("link", { name: "laptop" }).click();
+  await page.locator(".branch", { hasText: "this one" }).getByRole("link", { name: "laptop" }).click();
   await sees("env=test");
   await sees(/GiB free of/);
 });
@@ -61,7 +61,7 @@ test("labels are replaced, and the list is searched by them", async () => {
   await dialog.getByLabel("Labels").fill("team=web, os=linux");
   await confirm("Save");
   assert.deepEqual(deviceNamed("laptop").labels, { team: "web", os: "linux" });
-  await open("devices?q=team=we");
+  await open("devices?q=team=ops");
   await sees("No device matches.");
   await page.getByLabel("Search devices").fill("team=web");
   await row("laptop").getByText("Online").waitFor();

@@ -8,7 +8,7 @@ import { ago, day, split, words } from '../parts/format.js';
 import { live } from '../parts/live.js';
 
 const GRANT_COLUMNS = [
-  ['May', ({ grant }) => [badges(grant.scopes.toSorted()), grant.toolsets.length > 0 && h('small', `Only ${grant.toolsets.toSorted().join(', ')}`)]],
+  ['May', ({ grant }) => grant.route === 'metrics' ? 'Read the metrics' : [badges(grant.scopes.toSorted()), grant.toolsets.length > 0 && h('small', `Only ${grant.toolsets.toSorted().join(', ')}`)]],
   ['On', ({ grant }) => (grant.devices.length ? badges(grant.devices.toSorted(), 'info') : 'Every device'), '.wide'],
 ];
 

@@ -68,13 +68,14 @@ const action = ({ device, tool, arguments: fields, risks, why }) => h('div.stack
 
 /** Every argument: texts to be written as a diff, a command as it is, and the rest by name. */
 function exactly({ command: commandLine, diff: patch, content, old_string, new_string, old_text, new_text, operations, edits, ...rest }) {
-  const [before, after] = [old_string ?? old_text, new_string ?? new_text ?? content];
-  const named = Object.entries(rest).map(([name, value]) => [name, h('code.lines', typeof value === 'string' ? value : JSON.stringify(value))]);
+  const { true: flags = [], false: named = [] } = Object.groupBy(Object.entries(rest), ([, value]) => typeof value === 'boolean');
   return [
     commandLine != null && h('pre.command', textOf(commandLine)),
-    named.length > 0 && facts(Object.fromEntries(named)),
+    named.length > 0 && facts(Object.fromEntries(named.map(([name, value]) => [name, h('code.lines', textOf(value))]))),
     patch != null && diff(textOf(patch)),
-    (before ?? after) != null && replacement(textOf(before), textOf(after)),
+    [[old_string, new_string], [old_text, new_text], [undefined, content]]
+      .map(([before, after]) => (before ?? after) != null && replacement(textOf(before), textOf(after))),
+    flags.length > 0 && h('p.badges', flags.map(([name, on]) => badges([`${name}: ${on}`], on ? 'warn' : 'plain'))),
     [operations ?? [], edits ?? []].flat().map((step) => h('div.stack.step', step?.constructor === Object ? exactly(step) : h('pre', textOf(step)))),
   ];
 }

@@ -15,9 +15,9 @@ const gist = ({ arguments: fields, detail }) =>
 
 const COLUMNS = [
   ['Time', (record) => [clock(record.time), h('small', day(record.time))], '.fit'],
-  ['What', (record) => [h('strong', record.tool ?? words(record.event)), h('small.clamp', gist(record))]],
-  ['Caller', (record) => record.caller, '.wide.fit'],
-  ['Device', (record) => record.device, '.wide.fit'],
+  ['What', (record) => [h('strong', record.tool ?? words(record.event)), h('small.clamp', gist(record))], '.main'],
+  ['Caller', (record) => record.caller, '.wide'],
+  ['Device', (record) => record.device, '.wide'],
   ['Outcome', (record) => (record.outcome ? badges([record.outcome], record.outcome === 'OK' ? 'good' : 'bad') : record.tool && badges([record.event])), '.outcome'],
   ['Took', (record) => record.micros != null && duration(record.micros / 1000), '.wide.fit'],
   actionColumn((record) => button('View', () => view(record), '.small')),
@@ -40,7 +40,7 @@ export function audit(_, given) {
   const narrow = [...Object.keys(EXACT), 'since', 'until', 'owner_reads'].some((name) => given.has(name));
   const filters = h('form', { onsubmit: (event) => { event.preventDefault(); search(); } },
     h('div.toolbar',
-      h('input', { type: 'search', name: 'text', value: given.get('text'), 'aria-label': 'Text', placeholder: 'Search paths, commands and details' }),
+      h('input', { type: 'search', name: 'text', value: given.get('text'), 'aria-label': 'Text', placeholder: 'Search paths and commands' }),
       submit('Search'),
       choice('failed', 'yes', 'Only failed or refused', given.has('failed'))),
     h('details', { open: narrow }, h('summary', 'More filters'), h('div.filters',

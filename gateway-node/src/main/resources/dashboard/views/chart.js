@@ -35,8 +35,7 @@ export function chart({ title, figure, note, points, layers, format, describe })
   const hover = (point, place) =>
     svg('rect', { x: place * SLOT, width: SLOT, height: HEIGHT }, svg('title', `${clock(point.start)}  ${describe(point)}`));
   return h('figure.card.chart',
-    h('figcaption', h('h3', title), h('p', h('strong', figure), ' ', h('span.muted', note))),
-    h('small', format(top)),
+    h('figcaption', h('div.span', h('h3', title), h('small', `0–${format(top)}`)), h('p', h('strong', figure), ' ', h('span.muted', note))),
     svg('svg', { viewBox: `0 0 ${width} ${HEIGHT}`, preserveAspectRatio: 'none', role: 'img', 'aria-label': `${title}: ${figure} ${note}` },
       svg('path.grid', { d: [0, HEIGHT / 2, HEIGHT].map((level) => `M0 ${level}H${width}`).join('') }),
       layers.map((layer) => layer.draw(points, y)),

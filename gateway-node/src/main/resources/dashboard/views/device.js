@@ -1,6 +1,6 @@
 import { api, call, command } from '../parts/api.js';
 import { badges, button, facts, labels, section, status } from '../parts/controls.js';
-import { h, show } from '../parts/dom.js';
+import { h, show, svg } from '../parts/dom.js';
 import { ask, submit } from '../parts/form.js';
 import { ago, duration, gibibytes, moment, pairs, words } from '../parts/format.js';
 import { live } from '../parts/live.js';
@@ -65,7 +65,7 @@ function details({ row, entry, key }) {
 }
 
 function system(name) {
-  const gauge = (free, total) => [h('meter', { value: total - free, max: total, 'aria-label': 'In use' }), `${gibibytes(free)} free of ${gibibytes(total)}`];
+  const gauge = (free, total) => [svg('svg.gauge', { 'aria-hidden': 'true' }, svg('rect', { width: `${100 - (100 * free) / (total || 1)}%`, height: '100%' })), `${gibibytes(free)} free of ${gibibytes(total)}`];
   return live(() => call(name, 'get_system_info'), (info) => h('div.card', section('Right now', 'As the device reports it. Only its own device.yaml can change its policy.', null,
     facts({
       Running: `${info.os} ${info.os_release}, as ${info.user}, on ${info.cpu_count} CPUs`,

@@ -12,24 +12,26 @@ const STATES = [['', 'Any state'], ['online', 'Online'], ['degraded', 'Degraded'
 const byName = new Intl.Collator('en', { numeric: true });
 
 const COLUMNS = [
-  ['Device', (device) => [h('a.name', { href: `#/devices/${device.name}` }, device.name), h('small', device.hostname), labels(device.labels)]],
+  ['Device', (device) => [h('a.name', { href: `#/devices/${device.name}` }, device.name), h('small', device.hostname), h('div.slim', labels(device.labels))]],
   ['Health', (device) => [status(device.state), h('small', device.trouble ?? (device.last_seen && `Seen ${ago(device.last_seen)}`))]],
+  ['Labels', (device) => labels(device.labels), '.wide'],
   ['Policy', (device) => device.profile && badges([device.profile, device.writes ? 'read-write' : 'read-only', `commands ${device.commands}`]), '.wide'],
   ['System', (device) => [device.platform, h('small', device.version)], '.wide'],
   ['Gateway', (device) => [device.gateway ?? '–', h('small', `Shard ${device.shard}`)], '.wide'],
 ];
 
-/** A word with `=` or `:` is a whole label or gateway, so that `env=prod` leaves out `env=prod2`. */
-function matches(device, word) {
-  const exact = [...pairs(device.labels), `gateway:${device.gateway ?? 'none'}`].map((text) => text.toLowerCase());
-  return /[=:]./.test(word)
-    ? exact.includes(word)
-    : [device.name, device.hostname, device.platform, device.version, ...pairs(device.labels)].some((text) => text.toLowerCase().includes(word));
+const tagsOf = (device) => [...pairs(device.labels), `gateway:${device.gateway ?? 'none'}`].map((tag) => tag.toLowerCase());
+
+/** A word that is a whole label finds only that, so that `env=prod` leaves out `env=prod2`. */
+function narrow(all, word) {
+  const tagged = all.filter((device) => tagsOf(device).includes(word));
+  const holds = (device) => [device.name, device.hostname, device.platform, device.version, ...pairs(device.labels)].some((text) => text.toLowerCase().includes(word));
+  return new Set(tagged.length ? tagged : all.filter(holds));
 }
 
 export function devices(summary, query) {
   let offset = 0;
-  const search = h('input', { type: 'search', 'aria-label': 'Search devices', placeholder: 'Search by name, label or system', value: query.get('q'), oninput: filter });
+  const search = h('input', { type: 'search', 'aria-label': 'Search devices', placeholder: 'Name, label or system', value: query.get('q'), oninput: filter });
   const state = select({ 'aria-label': 'State', onchange: filter }, STATES, query.get('state'));
   const list = live(async () => (await api('fleet')).devices.sort((a, b) => byName.compare(a.name, b.name)), page);
 
@@ -45,8 +47,8 @@ export function devices(summary, query) {
 
   function page(all) {
     if (!all.length) return howToEnrol(summary);
-    const wanted = split(search.value.toLowerCase());
-    const found = all.filter((device) => (!state.value || device.state === state.value) && wanted.every((word) => matches(device, word)));
+    const wanted = split(search.value.toLowerCase()).map((word) => narrow(all, word));
+    const found = all.filter((device) => (!state.value || device.state === state.value) && wanted.every((matches) => matches.has(device)));
     offset = offset < found.length ? offset : 0;
     return [
       h('div.span', h('span.badge', { role: 'status' }, found.length < all.length && `${found.length} of `, count(all.length, 'device')), pager(offset, PAGE, found.length, turn)),

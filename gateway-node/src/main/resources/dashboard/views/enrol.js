@@ -19,7 +19,7 @@ export function labelsIn(data) {
 const termFields = (summary, name) => [
   field('Name', 'name', { required: true, value: name, placeholder: 'laptop' }),
   labelsField(),
-  choices('The most that any token may do on it', 'scopes', summary.scopes, summary.default_scopes),
+  choices('The most that any token may do on it', 'scopes', summary.scopes, summary.scopes),
 ];
 
 const termsIn = (data) => ({ name: data.get('name').trim(), terms: { scopes: data.getAll('scopes'), labels: labelsIn(data) } });

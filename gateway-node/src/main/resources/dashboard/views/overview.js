@@ -1,5 +1,5 @@
 import { api } from '../parts/api.js';
-import { button, heading, section } from '../parts/controls.js';
+import { button, heading } from '../parts/controls.js';
 import { h } from '../parts/dom.js';
 import { select } from '../parts/form.js';
 import { about, count, duration, number } from '../parts/format.js';
@@ -19,9 +19,10 @@ export function overview(summary, query) {
     traffic.refresh();
   }
   return [
-    heading('Overview', 'Your gateways, the devices on each, and the calls that pass through.', button('Add a device', () => invite(summary), '.primary')),
-    live(() => api('fleet'), (fleet) => [health(fleet), topology(fleet), fleet.devices.every((device) => device.name === 'local') && howToEnrol(summary)]),
-    section('Traffic', 'Calls through this gateway since it started.', period, traffic),
+    heading('Overview', 'Your gateways, the devices on each, and the calls through this one.', period, button('Add a device', () => invite(summary), '.primary')),
+    h('div.overview',
+      live(() => api('fleet'), (fleet) => [health(fleet), topology(fleet), fleet.devices.every((device) => device.name === 'local') && howToEnrol(summary)]),
+      traffic),
   ];
 }
 
@@ -53,7 +54,7 @@ function charts({ step_seconds: step, total, points }) {
       describe: (point) => `median ${time(point.p50_millis)}, p95 ${time(point.p95_millis)}`,
     }),
     chart({
-      title: 'Errors', figure: number(total.errors), note: `${about((100 * total.errors) / (total.calls || 1))}% of calls`, points, format: rate,
+      title: 'Errors', figure: number(total.errors), note: `· ${((100 * total.errors) / (total.calls || 1)).toFixed(1)}% of calls`, points, format: rate,
       layers: [bars('bad', (point) => perMinute(point.errors))],
       describe: (point) => `${point.errors} failed or refused`,
     }));

@@ -1,8 +1,8 @@
 // Each gateway with its shards, and the devices whose links it holds.
 
-import { status, toneOf } from '../parts/controls.js';
+import { badges, status, toneOf } from '../parts/controls.js';
 import { h } from '../parts/dom.js';
-import { count } from '../parts/format.js';
+import { count, words } from '../parts/format.js';
 import { icon } from '../parts/icons.js';
 
 /** With more than this, a device is a square without its name. */
@@ -21,10 +21,9 @@ export function topology({ gateways, shards, devices }) {
 function gatewayBox(gateway, shardCount) {
   const cell = (_, shard) => h(shard in gateway.shards ? 'i.held' : 'i', { title: `Shard ${shard}` });
   return h('div.hub',
-    h('div.span', h('h3', icon('gateway'), gateway.name), status(gateway.state)),
-    h('small', gateway.device_address, gateway.self && ' · you are here'),
+    h('div.span', h('h3', icon('gateway'), gateway.name, gateway.self && badges(['this one'], 'info')), status(gateway.state)),
     h('div.shards', { 'aria-hidden': 'true' }, Array.from({ length: shardCount }, cell)),
-    h('small', `Holds ${Object.keys(gateway.shards).length} of ${shardCount} shards`));
+    h('small.span', h('span', gateway.device_address), h('span', count(Object.keys(gateway.shards).length, 'shard'))));
 }
 
 function branch(key, hub, devices, search, keeperOf) {
@@ -32,7 +31,7 @@ function branch(key, hub, devices, search, keeperOf) {
     const keeper = keeperOf(device);
     return { href: `#/devices/${device.name}`, 'data-key': device.name, title: `${device.name}: ${device.state}, shard ${device.shard}${keeper ? ` on ${keeper}` : ''}` };
   };
-  const named = (device) => h('a.leaf', link(device), status(device.state, device.name), h('small', device.state === 'online' ? device.platform : device.state, ` · shard ${device.shard}`));
+  const named = (device) => h('a.leaf', link(device), status(device.state, device.name), h('small', `${words(device.state)} · shard ${device.shard}`));
   const square = (device) => h(`a.${toneOf(device.state)}`, { ...link(device), tabindex: -1 });
   return h('div.branch', { 'data-key': key }, hub,
     devices.length > MAX_NAMED

@@ -159,6 +159,30 @@ class ClusterIT {
   }
 
   @Test
+  void the_dashboard_of_any_gateway_shows_where_each_link_and_shard_is() {
+    var owner = OwnerSession.open(cluster.gateway(2).url(), cluster.gateway(3).machine);
+
+    Machine.eventually()
+        .untilAsserted(
+            () -> {
+              JsonNode picture = Json.MAPPER.readTree(owner.post("fleet", "{}").body());
+              assertThat(picture.path("gateways").findValuesAsText("state"))
+                  .containsExactly("up", "up", "up");
+              assertThat(picture.path("devices"))
+                  .anySatisfy(
+                      device -> {
+                        assertThat(
+                                List.of(
+                                    device.path("name").asText(), device.path("gateway").asText()))
+                            .containsExactly("laptop", "gw1");
+                        assertThat(
+                                picture.path("gateways").findValues(device.path("shard").asText()))
+                            .hasSize(1);
+                      });
+            });
+  }
+
+  @Test
   void twenty_megabytes_of_writes_and_twenty_of_replies_cross_between_gateways_intact()
       throws IOException {
     var random = new Random(1);

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -51,7 +52,8 @@ class DashboardIT {
             .orElseThrow()
             .group());
 
-    assertThat(Node.run(folder, variables, "dashboard/actions.js").data()).contains("fail 0");
+    assertThat(Node.run(folder, variables, Duration.ofMinutes(5), "dashboard/actions.js").data())
+        .contains("fail 0");
   }
 
   @Test

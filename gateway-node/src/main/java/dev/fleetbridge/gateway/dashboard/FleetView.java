@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -35,7 +34,6 @@ record FleetView(OwnerDesk desk, ActorSystem<?> system) {
       @Nullable String mcpUrl,
       List<String> approvals,
       List<Scope> scopes,
-      Set<Scope> defaultScopes,
       List<Toolset> toolsets,
       Map<String, String> routes) {}
 
@@ -67,7 +65,6 @@ record FleetView(OwnerDesk desk, ActorSystem<?> system) {
         desk.standing().mcpUrl(),
         new Approvals(desk.store(), desk.clock()).pendingIds(),
         List.of(Scope.values()),
-        Scope.DEFAULTS,
         List.of(Toolset.values()),
         routes);
   }
