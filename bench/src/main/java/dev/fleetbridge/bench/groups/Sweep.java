@@ -20,12 +20,14 @@ import dev.fleetbridge.bench.sweep.OtherCases;
 import dev.fleetbridge.bench.systems.Fleet;
 import dev.fleetbridge.bench.systems.Lab;
 import dev.fleetbridge.bench.systems.Program;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /**
  * Each tool on a remote device through HTTP, stdio, REST and the command line. It has no targets.
@@ -74,24 +76,25 @@ public final class Sweep implements Group {
   }
 
   private static void tools(Run run, Lab lab, Fleet fleet, Caller rest) throws Exception {
-    Path root = lab.folder("root");
     String token = fleet.token("bench");
     Map<String, String> asToken = Map.of("FLEETBRIDGE_TOKEN", token);
     Endpoint gateway = fleet.connect(token, "?toolsets=all");
     Program relay = lab.start(fleet.command(asToken, List.of("stdio", "--toolsets", "all")));
 
     try (var http = new Clients(gateway, 1)) {
-      var texts = new Texts(run.seed());
-      var cases = new ArrayList<Case>();
-      cases.addAll(new FileCases(http, lab.folder("root/small"), 4, 10, texts).all());
-      cases.addAll(new FileCases(http, lab.folder("root/large"), 1000, 1000, texts).all());
-      cases.addAll(new OtherCases(http, root).all());
-      List<Caller> ways =
-          List.of(http, new StdioClient(relay.process()), rest, fleet.commandLine(asToken));
-      for (Caller way : ways.subList(0, 3)) {
-        medianMillis(cases.getFirst(), way, run.millis(3000));
+      // Searches, sessions and changes belong to their caller, so the key has cases of its own.
+      List<Case> cases = cases(run, lab, http, "mcp");
+      List<Case> restCases = cases(run, lab, rest, "rest");
+      List<Way> ways =
+          List.of(
+              new Way(http, cases),
+              new Way(new StdioClient(relay.process()), cases),
+              new Way(rest, restCases),
+              new Way(fleet.commandLine(asToken), cases));
+      for (Way way : ways.subList(0, 3)) {
+        way.medianMillis(0, run.millis(3000));
       }
-      cases.forEach(each -> time(run, each, ways));
+      IntStream.range(0, cases.size()).forEach(index -> time(run, index, ways));
 
       var untimed = new ArrayList<>(http.toolNames());
       cases.forEach(each -> untimed.remove(each.tool()));
@@ -99,13 +102,23 @@ public final class Sweep implements Group {
     }
   }
 
-  private static void time(Run run, Case each, List<Caller> ways) {
+  private static List<Case> cases(Run run, Lab lab, Caller helper, String name) throws IOException {
+    var texts = new Texts(run.seed());
+    var cases = new ArrayList<Case>();
+    cases.addAll(new FileCases(helper, lab.folder("root/small-" + name), 4, 10, texts).all());
+    cases.addAll(new FileCases(helper, lab.folder("root/large-" + name), 1000, 1000, texts).all());
+    cases.addAll(new OtherCases(helper, lab.folder("root"), name).all());
+    return cases;
+  }
+
+  private static void time(Run run, int index, List<Way> ways) {
+    Case each = ways.getFirst().cases().get(index);
     String work = each.tool() + (each.input().isEmpty() ? "" : ", " + each.input());
     try {
-      medianMillis(each, ways.getFirst(), run.millis(150));
+      ways.getFirst().medianMillis(index, run.millis(150));
       var times = new StringJoiner(" / ");
-      for (Caller way : ways) {
-        times.add(Unit.MILLIS.format(medianMillis(each, way, run.millis(120))));
+      for (Way way : ways) {
+        times.add(Unit.MILLIS.format(way.medianMillis(index, run.millis(120))));
       }
       run.table().add(Row.note(work + " (HTTP / stdio / REST / CLI)", times.toString()));
     } catch (Exception failure) {
@@ -113,7 +126,10 @@ public final class Sweep implements Group {
     }
   }
 
-  private static double medianMillis(Case each, Caller way, Duration time) throws Exception {
-    return Sample.of(() -> way.call(each.next().call()).nanos(), time).medianMillis();
+  private record Way(Caller caller, List<Case> cases) {
+    double medianMillis(int index, Duration time) throws Exception {
+      return Sample.of(() -> caller.call(cases.get(index).next().call()).nanos(), time)
+          .medianMillis();
+    }
   }
 }

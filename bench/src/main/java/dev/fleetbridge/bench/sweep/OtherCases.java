@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The command tools, and the tools whose input has no size. */
-public record OtherCases(Caller helper, Path root) {
+public record OtherCases(Caller helper, Path root, String name) {
   public List<Case> all() {
     var cases = new ArrayList<>(commands(10));
     cases.addAll(commands(100_000));
@@ -80,7 +80,7 @@ public record OtherCases(Caller helper, Path root) {
     Supplier<Call> folders =
         Texts.numbered(
             n -> {
-              Path made = root.resolve("made-" + n);
+              Path made = root.resolve(name + "-made-" + n);
               return new Call("create_directory", Check.exists(made, true), "path", made);
             });
     return List.of(
