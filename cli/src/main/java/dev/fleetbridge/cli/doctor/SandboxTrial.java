@@ -23,7 +23,7 @@ final class SandboxTrial {
   static Finding run(DeviceSettings real) {
     var keys = (ObjectNode) Json.tree(real.policy());
     keys.put("profile", "balanced").withObjectProperty("commands").put("mode", "unrestricted");
-    keys.remove("tools");
+    keys.remove(List.of("tools", "mcpServers"));
     var trial =
         new DeviceSettings(
             real.name(),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.protocol.Utf8Text;
 import dev.fleetbridge.protocol.link.Attachment;
 import dev.fleetbridge.protocol.link.Reply;
 
@@ -18,7 +19,7 @@ final class ToolReplies {
       content.addObject().put("type", "text").put("text", Problem.of(reply.getFailure()).render());
       return result.put("isError", true);
     }
-    content.addObject().put("type", "text").put("text", reply.getBody().toStringUtf8());
+    content.addObject().put("type", "text").putPOJO("text", new Utf8Text(reply.getBody()));
     for (Attachment image : reply.getImagesList()) {
       content
           .addObject()
