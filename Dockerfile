@@ -9,7 +9,7 @@ RUN mvn -B -q -pl cli -am -Dmaven.test.skip package \
 
 FROM debian:stable-slim
 RUN apt-get update \
- && apt-get install -y --no-install-recommends bubblewrap ca-certificates fonts-dejavu-core git \
+ && apt-get install -y --no-install-recommends bubblewrap ca-certificates fontconfig fonts-dejavu-core git \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --create-home fleetbridge \
  && install -d -o fleetbridge -m 700 /state

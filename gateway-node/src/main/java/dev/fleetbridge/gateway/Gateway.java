@@ -44,8 +44,10 @@ import dev.fleetbridge.gateway.store.Gateways;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.workspaces.WorkspaceTools;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.Joining;
 import dev.fleetbridge.protocol.Limits;
+import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.Failures;
@@ -53,6 +55,8 @@ import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
+import dev.fleetbridge.runtime.config.ConfigFiles;
+import dev.fleetbridge.runtime.config.ConfigWatch;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.control.ControlAddress;
 import dev.fleetbridge.runtime.link.LocalDevice;
@@ -71,8 +75,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -166,7 +173,10 @@ public final class Gateway implements AutoCloseable {
                     device,
                     latest -> recordHosted(latest, config, store, directory)));
     var dispatch =
-        new Dispatch(router, config.profile(), Duration.ofSeconds(config.calls().replySeconds()));
+        new Dispatch(
+            router,
+            followProfile(home, config, audit),
+            Duration.ofSeconds(config.calls().replySeconds()));
     var workspaces =
         keep(new WorkspaceTools(store, dispatch, config.memory(), InstantSource.system()));
     chores.every(Housekeeping.PURGE, workspaces.memory()::sweep);
@@ -245,6 +255,22 @@ public final class Gateway implements AutoCloseable {
     }
     keep(mcp::stopListening);
     audit.note(AuditRecord.event("gateway_started", null, "version " + Version.CURRENT));
+  }
+
+  /** The one key of gateway.yaml that is policy, and so holds without a restart. */
+  private Supplier<Profile> followProfile(Home home, GatewayConfig config, AuditLog audit) {
+    var inForce = new AtomicReference<>(config.profile());
+    Runnable reload =
+        () -> {
+          Profile saved = ConfigFiles.load(home.gatewayConfig(), GatewayConfig.class).profile();
+          if (inForce.getAndSet(saved) != saved) {
+            audit.note(AuditRecord.event("policy_changed", null, "profile " + Names.of(saved)));
+            LOG.info("The gateway's profile is now {}.", Names.of(saved));
+          }
+        };
+    Future<?> watch = Pools.every(ConfigWatch.EVERY, new ConfigWatch(home.gatewayConfig(), reload));
+    keep(() -> watch.cancel(false));
+    return inForce::get;
   }
 
   private static void recordHosted(

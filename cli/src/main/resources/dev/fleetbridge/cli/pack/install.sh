@@ -7,10 +7,9 @@ gateway=$1
 invite=$2
 shift 2
 
-case $(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m | sed 's/^arm64$/aarch64/') in
-  '@PLATFORM@') hash='@SELF_CONTAINED@' ;;
-  *) hash='@PLAIN@' ;;
-esac
+platform=$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m | sed 's/^arm64$/aarch64/')
+hash='@PLAIN@'
+[ "$platform" != '@PLATFORM@' ] || hash='@SELF_CONTAINED@'
 
 versions=${XDG_DATA_HOME:-$HOME/.local/share}/fleetbridge
 installation=$versions/@NAME@-$(printf '%.12s' "$hash")

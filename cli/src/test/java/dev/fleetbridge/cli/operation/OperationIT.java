@@ -49,6 +49,9 @@ class OperationIT {
     assertThat(owner.run("connect", "cursor").json().at("/mcpServers/fleetbridge/url").asText())
         .isEqualTo(fleet.url() + "/mcp");
 
+    owner.run("config", "set", "--gateway", "profile", "strict").data();
+    eventually().until(() -> owner.run("call", "policy_status").data().contains("profile strict"));
+
     owner.run("restart").data();
     assertThat(owner.run("call", "read_file", "path=notes.txt").data())
         .contains("notes of gateway");

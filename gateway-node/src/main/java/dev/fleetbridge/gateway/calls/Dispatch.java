@@ -19,10 +19,11 @@ import dev.fleetbridge.protocol.tools.Verbatim;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an action on its way to its device, under the gateway's profile and reply deadline. */
-public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithin) {
+public record Dispatch(DeviceRouter router, Supplier<Profile> inForce, Duration replyWithin) {
   private static final Duration MAX_TRAVEL = Duration.ofSeconds(2);
 
   /** One attempt at an action, from when it arrived. */
@@ -58,7 +59,7 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
   }
 
   Profile profileIn(@Nullable Workspace workspace) {
-    return workspace == null ? profile : profile.stricter(workspace.profile());
+    return workspace == null ? profile() : profile().stricter(workspace.profile());
   }
 
   /** Says whose call it is, and how far it may reach. */
@@ -69,6 +70,10 @@ public record Dispatch(DeviceRouter router, Profile profile, Duration replyWithi
     return workspace == null
         ? call
         : call.clearWorkspaceFolders().addAllWorkspaceFolders(workspace.folders());
+  }
+
+  public Profile profile() {
+    return inForce.get();
   }
 
   public CompletableFuture<Reply> send(Attempt attempt, List<String> approvedRisks) {
