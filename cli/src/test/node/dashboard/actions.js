@@ -51,7 +51,7 @@ test("an invite, made by keyboard, enrols a device that then appears in the pict
   write("laptop/home/device.yaml", "search: {stall_ms: 1000}\n");
   laptopSays = onMachine("laptop", `${await dialog.locator("code").textContent()} --write --commands --no-sandbox`);
   await page.keyboard.press("Escape");
-  await page.locator(".branch", { hasText: "this one" }).getByRole("link", { name: "laptop" }).click();
+  await page.locator(".branch", { hasText: "gateway" }).getByRole("link", { name: "laptop" }).click();
   await sees("env=test");
   await sees(/GiB free of/);
 });

@@ -49,7 +49,7 @@ function charts({ step_seconds: step, total, points }) {
       describe: (point) => count(point.calls, 'call'),
     }),
     chart({
-      title: 'Latency', figure: time(total.p50_millis), note: `median, ${time(total.p95_millis)} p95`, points, format: duration,
+      title: 'Latency', figure: time(total.p50_millis), note: total.calls ? `median, ${time(total.p95_millis)} p95` : 'no calls', points, format: duration,
       layers: [line('faint', (point) => point.p95_millis), line('info', (point) => point.p50_millis)],
       describe: (point) => `median ${time(point.p50_millis)}, p95 ${time(point.p95_millis)}`,
     }),

@@ -14,14 +14,14 @@ export function topology({ gateways, shards, devices }) {
   const keeperOf = (device) => gateways.find((gateway) => device.shard in gateway.shards)?.name;
   const away = holders.get(undefined);
   return h('div.card.topology',
-    gateways.map((gateway) => branch(gateway.name, gatewayBox(gateway, shards), holders.get(gateway.name) ?? [], `gateway:${gateway.name}`, keeperOf)),
+    gateways.map((gateway) => branch(gateway.name, gatewayBox(gateway, shards, gateways.length > 1), holders.get(gateway.name) ?? [], `gateway:${gateway.name}`, keeperOf)),
     away && branch('', h('div.hub.away', h('h3', 'Not connected'), h('small', count(away.length, 'device'))), away, 'gateway:none', keeperOf));
 }
 
-function gatewayBox(gateway, shardCount) {
+function gatewayBox(gateway, shardCount, isOneOfSeveral) {
   const cell = (_, shard) => h(shard in gateway.shards ? 'i.held' : 'i', { title: `Shard ${shard}` });
   return h('div.hub',
-    h('div.span', h('h3', icon('gateway'), gateway.name, gateway.self && badges(['this one'], 'info')), status(gateway.state)),
+    h('div.span', h('h3', icon('gateway'), gateway.name, isOneOfSeveral && gateway.self && badges(['this one'], 'info')), status(gateway.state)),
     h('div.shards', { 'aria-hidden': 'true' }, Array.from({ length: shardCount }, cell)),
     h('small.span', h('span', gateway.device_address), h('span', count(Object.keys(gateway.shards).length, 'shard'))));
 }

@@ -84,10 +84,10 @@ class DashboardIT {
         403,
         "does not offer");
     assertRefused(owner.post("command", "{\"name\": \"LinkToDashboard\"}"), 403, "does not offer");
-    assertThat(owner.post("command", "{\"name\": \"ShowStatus\"}").statusCode()).isEqualTo(200);
+    assertThat(owner.post("command", "{\"name\": \"ListTokens\"}").statusCode()).isEqualTo(200);
     fleet.owner().run("dashboard", "--reset").data();
     assertRefused(
-        owner.post("command", "{\"name\": \"ShowStatus\"}"), 401, "you are not signed in");
+        owner.post("command", "{\"name\": \"ListTokens\"}"), 401, "you are not signed in");
   }
 
   @Test

@@ -16,15 +16,29 @@ import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Hands what the owner does to the desk and the pipeline that serve the command line. */
 record Actions(OwnerDesk desk, CallPipeline pipeline) {
-  /** These are for someone at the gateway's own machine, and a browser may be anywhere. */
-  private static final List<String> NOT_FROM_A_BROWSER =
-      Stream.of(OwnerRequest.LinkToDashboard.class, OwnerRequest.RotateAuthority.class)
-          .map(Class::getSimpleName)
-          .toList();
+  /** A browser may be anywhere, so a new command of the owner's is not offered until it is here. */
+  private static final List<String> COMMANDS =
+      List.of(
+          "InviteDevice",
+          "LabelDevice",
+          "RevokeDevice",
+          "ShowJoin",
+          "ConfirmJoin",
+          "RejectJoin",
+          "ListApprovals",
+          "Approve",
+          "Deny",
+          "ListTokens",
+          "CreateToken",
+          "RevokeToken",
+          "ListGrants",
+          "RevokeGrant",
+          "RevokeAllGrants",
+          "ListClients",
+          "RevokeClient");
 
   /** What the dashboard asks of devices. It is no shell and no file browser. */
   private static final List<String> TOOLS =
@@ -43,7 +57,7 @@ record Actions(OwnerDesk desk, CallPipeline pipeline) {
   public record DeviceCall(String device, String tool, @Default("{}") ObjectNode arguments) {}
 
   ControlAnswer command(Command command) {
-    if (NOT_FROM_A_BROWSER.contains(command.name())) {
+    if (!COMMANDS.contains(command.name())) {
       throw notOffered(command.name());
     }
     return desk.answer(OwnerRequest.of(command.name(), command.arguments()), true);
