@@ -34,7 +34,7 @@ CREATE TABLE memory_projects (
   last_place BIGINT NOT NULL,
   items      BIGINT NOT NULL,
   bytes      BIGINT NOT NULL,
-  -- It rises when items go that had not expired, so that every index starts over.
+  -- It rises when items go that had not expired, so that every index drops them.
   forgettings BIGINT NOT NULL
 );
 

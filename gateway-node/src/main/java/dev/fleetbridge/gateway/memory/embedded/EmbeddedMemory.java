@@ -154,16 +154,16 @@ public final class EmbeddedMemory implements MemoryProvider {
     MemoryRows.sweep(store, clock);
   }
 
-  /** An index starts over after a forgetting, a restore, or once most of it has expired. */
+  /** An index starts over after a restore, or once most of its items are gone. */
   private static void catchUp(Followed followed, MemoryRows rows) {
     MemoryRows.Totals totals = rows.totals();
-    if (totals.forgettings() != followed.forgettings
-        || totals.lastPlace() < followed.place
-        || followed.index.size() > 2 * totals.items()) {
+    if (totals.lastPlace() < followed.place || followed.index.size() > 2 * totals.items()) {
       followed.index = new WordIndex();
       followed.place = 0;
-      followed.forgettings = totals.forgettings();
+    } else if (totals.forgettings() != followed.forgettings) {
+      followed.index.keepOnly(rows.places());
     }
+    followed.forgettings = totals.forgettings();
     followed.bytes = totals.bytes();
     while (followed.place < totals.lastPlace()) {
       List<MemoryRows.Row> step = rows.after(followed.place, MemoryRows.STEP);

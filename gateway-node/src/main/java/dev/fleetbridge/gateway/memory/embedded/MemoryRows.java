@@ -128,6 +128,19 @@ record MemoryRows(Store store, String project, InstantSource clock) {
     return live("place > ? ORDER BY place LIMIT ?", place, limit);
   }
 
+  long[] places() {
+    return store
+        .read(
+            database ->
+                database
+                    .select("SELECT place FROM memories WHERE project = ? ORDER BY place", project)
+                    .map((row, _) -> row.getLong(1))
+                    .list())
+        .stream()
+        .mapToLong(Long::longValue)
+        .toArray();
+  }
+
   List<Row> newest(int limit) {
     return live("kind <> 'observation' ORDER BY place DESC LIMIT ?", limit);
   }

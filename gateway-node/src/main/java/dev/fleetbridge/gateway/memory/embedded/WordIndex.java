@@ -74,6 +74,15 @@ final class WordIndex {
     item.files().forEach(file -> Terms.of(file, count));
   }
 
+  /** Hides every item whose place is not among these, which are sorted. */
+  void keepOnly(long[] places) {
+    entries.replaceAll(
+        entry ->
+            Arrays.binarySearch(places, entry.place()) >= 0
+                ? entry
+                : new Entry(entry.place(), Long.MIN_VALUE, 0));
+  }
+
   /** The best first, and of equals the newest. */
   List<Hit> search(String query, int limit, long nowMillis) {
     if (scores.length < size()) {

@@ -82,6 +82,7 @@ class EmbeddedMemoryTest {
   @Test
   void another_gateway_sees_what_this_one_remembers_and_forgets() {
     var other = new EmbeddedMemory(store, () -> now);
+    List.of("one", "two").forEach(this::remember);
     remember("tax rounds down, they once said");
     assertThat(other.search(project, "tax", 1)).hasSize(1);
 
@@ -93,7 +94,7 @@ class EmbeddedMemoryTest {
     assertThat(other.search(project, "tax", 1))
         .extracting(MemoryItem::content)
         .containsExactly("tax rounds down, they once said");
-    assertThat(memory.forget(project, new MemoryForget(null, "chat", List.of(), "."))).isOne();
+    assertThat(memory.forget(project, new MemoryForget(null, "chat", List.of(), "."))).isEqualTo(3);
     assertThat(other.search(project, "tax", 1)).isEmpty();
   }
 
