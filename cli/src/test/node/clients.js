@@ -1,6 +1,8 @@
 // The two generations of the official TypeScript client, behind one shape.
 const identity = { name: "fleetbridge-test", version: "1" };
 
+const capabilitiesOf = (model) => (model ? { sampling: {} } : {});
+
 function transportOf(kind, target, { StreamableHTTPClientTransport, StdioClientTransport }) {
   const headers = { Authorization: `Bearer ${process.env.FLEETBRIDGE_TOKEN}` };
   return kind === "http"
@@ -8,7 +10,7 @@ function transportOf(kind, target, { StreamableHTTPClientTransport, StdioClientT
     : new StdioClientTransport({ command: target, args: ["stdio"], env: process.env });
 }
 
-export async function v1(kind, target) {
+export async function v1(kind, target, model) {
   const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
   const transport = transportOf(kind, target, {
     ...(await import("@modelcontextprotocol/sdk/client/streamableHttp.js")),
@@ -21,16 +23,22 @@ export async function v1(kind, target) {
     revision = agreed;
     tellTransport?.(agreed);
   };
-  const client = new Client(identity);
+  const client = new Client(identity, { capabilities: capabilitiesOf(model) });
+  const { CreateMessageRequestSchema } = await import("@modelcontextprotocol/sdk/types.js");
+  if (model) client.setRequestHandler(CreateMessageRequestSchema, model);
   await client.connect(transport);
   await client.ping();
   return { client, revision, callTool: (call, options) => client.callTool(call, undefined, options) };
 }
 
-export async function v2(kind, target) {
+export async function v2(kind, target, model) {
   const sdk = await import("@modelcontextprotocol/client");
   const stdio = await import("@modelcontextprotocol/client/stdio");
-  const client = new sdk.Client(identity, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  const client = new sdk.Client(identity, {
+    versionNegotiation: { mode: { pin: "2026-07-28" } },
+    capabilities: capabilitiesOf(model),
+  });
+  if (model) client.setRequestHandler("sampling/createMessage", model);
   await client.connect(transportOf(kind, target, { ...sdk, ...stdio }));
   return {
     client,

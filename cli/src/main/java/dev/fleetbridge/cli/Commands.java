@@ -39,6 +39,8 @@ import dev.fleetbridge.cli.pack.PackCommand;
 import dev.fleetbridge.cli.service.ServiceCommand;
 import dev.fleetbridge.cli.trash.TrashCommand;
 import dev.fleetbridge.cli.tunnel.TunnelCommand;
+import dev.fleetbridge.cli.upstream.SecretCommand;
+import dev.fleetbridge.cli.upstream.UpstreamCommand;
 import dev.fleetbridge.runtime.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -114,6 +116,8 @@ final class Commands {
     commands.put("approvals", ApprovalsCommand.class);
     commands.put("approve", ApproveCommand.class);
     commands.put("deny", DenyCommand.class);
+    commands.put("upstream", UpstreamCommand.class);
+    commands.put("secret", SecretCommand.class);
     commands.put("call", CallCommand.class);
     commands.put("cp", CpCommand.class);
     commands.put("drill", DrillCommand.class);

@@ -5,6 +5,7 @@ import dev.fleetbridge.device.calls.CallResults;
 import dev.fleetbridge.device.calls.Capabilities;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.calls.HealthCheck;
+import dev.fleetbridge.device.calls.PassedOn;
 import dev.fleetbridge.device.self.PolicyAdvice;
 import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.self.SystemInfo;
@@ -15,6 +16,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Health;
 import dev.fleetbridge.protocol.link.Hello;
+import dev.fleetbridge.protocol.link.Upstream;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
@@ -70,11 +72,19 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
             limits.maxFileBytes(),
             limits.keepFiles(),
             Duration.ofHours(limits.keepHours()));
+    DeviceNode node;
     try {
-      return new DeviceNode(settings, wiring, audit, Workers.start(settings, wiring));
+      node = new DeviceNode(settings, wiring, audit, Workers.start(settings, wiring));
     } catch (Refusal failure) {
       audit.close();
       throw failure;
+    }
+    try {
+      node.capabilities.passedOn().ifPresent(PassedOn::awaitServers);
+      return node;
+    } catch (Refusal required) {
+      node.close();
+      throw required;
     }
   }
 
@@ -86,8 +96,9 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     capabilities = new Capabilities();
     report = new SelfReport(() -> settings.policy(), capabilities);
     ownCapabilities = List.of(results, new SystemInfo(report), new PolicyAdvice(capabilities));
-    employ(started, first);
+
     desk = new CallDesk(first.name(), capabilities, results, audit, first.home().pauseMarker());
+    employ(started, first);
     health = new HealthCheck(capabilities, Link.HEALTH_EVERY.minusSeconds(1));
     audit.note(AuditRecord.event("device_started", first.name(), "version " + Version.CURRENT));
   }
@@ -165,14 +176,23 @@ public final class DeviceNode implements LocalDevice, AutoCloseable {
     workers = started;
     settings = madeFor;
     capabilities.serve(
-        madeFor.policy().profile(),
+        madeFor.policy(),
         Stream.concat(started.capabilities().stream(), ownCapabilities.stream()).toList());
+    capabilities
+        .passedOn()
+        .ifPresent(
+            servers ->
+                servers.begin(
+                    this::announce,
+                    update -> desk.tell(Frame.newBuilder().setResourceUpdate(update).build())));
   }
 
   /** One at a time, so that an older offer never follows a newer one. */
   private void announce() {
     synchronized (desk) {
-      desk.tell(Frame.newBuilder().setOffer(report.offer()).build());
+      List<Upstream> servers = capabilities.passedOn().map(PassedOn::offer).orElse(List.of());
+      desk.tell(
+          Frame.newBuilder().setOffer(report.offer().toBuilder().addAllUpstreams(servers)).build());
     }
   }
 

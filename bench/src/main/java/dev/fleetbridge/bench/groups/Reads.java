@@ -77,7 +77,7 @@ public final class Reads implements Group {
   }
 
   /** Leaves out a bridge that starts a server for every call: 32 at once would only waste time. */
-  private static List<Peer> canKeepUp(List<Peer> peers, Supplier<Call> calls) throws Exception {
+  static List<Peer> canKeepUp(List<Peer> peers, Supplier<Call> calls) throws Exception {
     var medians = new ArrayList<Double>();
     for (Side side : Peer.sides(peers, 1, calls)) {
       medians.add(side.round().run(Duration.ofMillis(300)).medianMillis());

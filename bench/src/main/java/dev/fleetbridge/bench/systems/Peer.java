@@ -24,6 +24,18 @@ public record Peer(String name, Endpoint endpoint) {
     return bridged(lab, "server-filesystem", List.of("node", script, root), Map.of());
   }
 
+  /** server-everything, once for each way to bridge it. */
+  public static List<Peer> everything(Lab lab) throws Exception {
+    return bridged(lab, "server-everything", everythingCommand(lab), Map.of());
+  }
+
+  public static List<?> everythingCommand(Lab lab) {
+    return List.of(
+        "node",
+        lab.peers().resolve("@modelcontextprotocol/server-everything/dist/index.js"),
+        "stdio");
+  }
+
   /** Desktop Commander, once for each way to bridge it, with everything that calls out off. */
   public static List<Peer> desktopCommander(Lab lab) throws Exception {
     Path script = lab.peers().resolve("@wonderwhy-er/desktop-commander/dist/index.js");

@@ -4,12 +4,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.nodes.DeviceWiring;
 import dev.fleetbridge.cli.nodes.DirectCalls;
 import dev.fleetbridge.device.DeviceNode;
+import dev.fleetbridge.device.search.index.IndexQuery.Answer;
 import dev.fleetbridge.gateway.copy.Copy;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Call;
+import dev.fleetbridge.protocol.link.Dialogue;
 import dev.fleetbridge.protocol.link.Reply;
+import dev.fleetbridge.protocol.mcp.Ability;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.browser.OpenTab;
@@ -51,6 +54,8 @@ final class RealDevice implements Subject, AutoCloseable {
   @Override
   public Answer call(Probe probe, String path) {
     Call.Builder call = calls.prepare(probe.tool().name(), probe.arguments(path));
+    // A tool that asks the client then replies with all that it would send.
+    call.setDialogue(Dialogue.newBuilder().setAbilities(Ability.ALL));
     CompletableFuture<Reply> reply =
         probe.tool().bind(probe.arguments(path)) instanceof CopyFile copy
             ? new Copy(call.getId(), copy.between("gate", "gate"), calls::send, calls::send)

@@ -93,7 +93,7 @@ public final class DeviceFlags {
             DevicePolicy.class,
             Settings.DEVICE_TITLE,
             keys -> {
-              keys.remove(List.of("processes", "desktop", "media", "browser"));
+              keys.remove(List.of("processes", "mcpServers", "desktop", "media", "browser"));
               Settings.section(keys, "commands")
                   .remove(List.of("mode", "sandbox", "readable", "unix_sockets", "keep_env"));
               if (keys.at("/commands/network").asText().equalsIgnoreCase("allow")) {

@@ -141,7 +141,7 @@ public final class CallDesk {
       ToolSpec tool = capabilities.offered(call.getTool());
       arguments = tool.bind(Json.parse(call.getArguments().toByteArray()));
       refuseIfPaused();
-      var job = new Job(call, tool.effect(), profileFor(call), message -> report(call, message));
+      var job = new Job(call, tool.effect(), profileFor(call), news -> report(call, news));
       if (ledger.admit(job)) {
         run(tool, arguments, job);
       } else {
@@ -284,11 +284,8 @@ public final class CallDesk {
         : trail.inWorkspace(call.getWorkspaceFolders(0));
   }
 
-  private void report(Call call, String message) {
-    tell(
-        Frame.newBuilder()
-            .setProgress(Progress.newBuilder().setId(call.getId()).setMessage(message))
-            .build());
+  private void report(Call call, Progress.Builder news) {
+    tell(Frame.newBuilder().setProgress(news.setId(call.getId())).build());
   }
 
   /** Sends a frame that may be lost. */

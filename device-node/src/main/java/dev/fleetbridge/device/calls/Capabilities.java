@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Risk;
+import dev.fleetbridge.policy.ToolFilter;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
+import dev.fleetbridge.protocol.tools.Toolset;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
+import dev.fleetbridge.protocol.tools.fleet.GetCallResult;
 import dev.fleetbridge.protocol.tools.fleet.SendCopy;
 import java.io.IOException;
 import java.util.HashMap;
@@ -31,16 +34,21 @@ public final class Capabilities {
   private volatile List<Capability<?>> all = List.of();
   private volatile Map<String, Capability<?>> byTool = Map.of();
   private volatile @Nullable CopySteps copySteps;
+  private volatile @Nullable PassedOn passedOn;
+  private volatile ToolFilter filter = new ToolFilter(List.of(), List.of());
 
   public Capabilities() {}
 
   /** Puts these in place of any earlier ones. */
-  public void serve(Profile profile, List<Capability<?>> capabilities) {
-    this.profile = profile;
+  public void serve(DevicePolicy policy, List<Capability<?>> capabilities) {
+    profile = policy.profile();
+    filter = policy.tools();
     all = capabilities;
     for (Capability<?> capability : capabilities) {
       if (capability instanceof CopySteps steps) {
         copySteps = steps;
+      } else if (capability instanceof PassedOn servers) {
+        passedOn = servers;
       }
     }
     assignTools();
@@ -63,9 +71,20 @@ public final class Capabilities {
               ToolCatalog.all().stream().filter(tool -> !tool.onGateway()),
               COPY_ENDS.stream().filter(_ -> capability instanceof CopySteps))
           .filter(tool -> profile.permits(tool.effect()) && offers(capability, tool))
+          .filter(this::isAdmitted)
           .forEach(tool -> assigned.put(tool.name(), capability));
     }
     byTool = assigned;
+  }
+
+  /** Sending is the other half of copy_file. */
+  private boolean isAdmitted(ToolSpec tool) {
+    return filter.admits(
+        tool.equals(SendCopy.SPEC) ? ToolCatalog.of(CopyFile.class).name() : tool.name());
+  }
+
+  public Optional<PassedOn> passedOn() {
+    return Optional.ofNullable(passedOn);
   }
 
   public List<String> offeredTools() {
@@ -73,7 +92,26 @@ public final class Capabilities {
   }
 
   public List<String> describe() {
-    return all.stream().flatMap(capability -> capability.describe().stream()).toList();
+    return Stream.concat(
+            all.stream().flatMap(capability -> capability.describe().stream()), idleDenials())
+        .toList();
+  }
+
+  /** A misspelt denial would leave its tool on offer without a word. */
+  private Stream<String> idleDenials() {
+    List<String> names =
+        ToolCatalog.all().stream().filter(tool -> !tool.onGateway()).map(ToolSpec::name).toList();
+    return filter.denied().stream()
+        .filter(
+            pattern ->
+                !pattern.contains("__")
+                    && names.stream().noneMatch(name -> ToolFilter.names(List.of(pattern), name)))
+        .map(
+            pattern ->
+                "tools.denied has "
+                    + Names.quote(pattern)
+                    + ", which is no built-in tool of a device."
+                    + Names.suggest(pattern, names));
   }
 
   /** The tool of that name, if this device offers it. */
@@ -81,6 +119,7 @@ public final class Capabilities {
     return ToolCatalog.find(name)
         .or(() -> COPY_ENDS.stream().filter(end -> end.name().equals(name)).findFirst())
         .filter(tool -> byTool.containsKey(tool.name()))
+        .or(() -> passedOn().flatMap(servers -> servers.tool(name)))
         .orElseThrow(() -> disabled(name));
   }
 
@@ -93,12 +132,20 @@ public final class Capabilities {
   }
 
   void submit(ToolSpec tool, ToolCall call, Job job) {
-    submit(serving(tool), call, job);
+    PassedOn servers = passedOn;
+    // A slow upstream call asks its questions through get_call_result, and is answered there.
+    if (call instanceof GetCallResult && servers != null && !job.dialogue().getState().isEmpty()) {
+      servers.resume(job);
+    } else {
+      submit(serving(tool), call, job);
+    }
   }
 
   /** The policy may have changed since the call was admitted. */
   private Capability<?> serving(ToolSpec tool) {
-    return Optional.ofNullable(byTool.get(tool.name())).orElseThrow(() -> disabled(tool.name()));
+    return Optional.<Capability<?>>ofNullable(
+            tool.toolset() == Toolset.UPSTREAM ? passedOn : byTool.get(tool.name()))
+        .orElseThrow(() -> disabled(tool.name()));
   }
 
   private static Refusal disabled(String name) {

@@ -1,15 +1,20 @@
 package dev.fleetbridge.device.calls;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.fleetbridge.device.confinement.Bounds;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.Verdict;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Owner;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Call;
+import dev.fleetbridge.protocol.link.Dialogue;
+import dev.fleetbridge.protocol.link.Progress;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import dev.fleetbridge.runtime.Failures;
@@ -35,12 +40,12 @@ public final class Job {
   private final Profile profile;
   private final Bounds bounds;
   private final long deadlineNanos;
-  private final Consumer<String> progress;
+  private final Consumer<Progress.Builder> progress;
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   private volatile @Nullable Job follower;
 
-  Job(Call call, Effect effect, Profile profile, Consumer<String> progress) {
+  Job(Call call, Effect effect, Profile profile, Consumer<Progress.Builder> progress) {
     this.call = call;
     this.effect = effect;
     this.profile = profile;
@@ -113,11 +118,27 @@ public final class Job {
 
   /** Tells a caller that asked for progress. A few a second is plenty. */
   public void progress(String message) {
+    report(Progress.newBuilder().setMessage(message));
+  }
+
+  /** Passes on an upstream server's progress or log notification. */
+  public void pass(JsonNode notification) {
+    report(
+        Progress.newBuilder()
+            .setNotification(UnsafeByteOperations.unsafeWrap(Json.bytes(notification))));
+  }
+
+  /** What is known of the MCP client that waits. Any other caller has the defaults. */
+  public Dialogue dialogue() {
+    return call.getDialogue();
+  }
+
+  private void report(Progress.Builder news) {
     if (!outcome.isDone()) {
-      progress.accept(message);
+      progress.accept(news);
       Job waiting = follower;
       if (waiting != null) {
-        waiting.progress(message);
+        waiting.report(news);
       }
     }
   }
@@ -186,7 +207,7 @@ public final class Job {
 
   /** One step of this job, with an answer of its own. It is cancelled when this one is. */
   public Job step() {
-    var step = new Job(call, effect, profile, this::progress);
+    var step = new Job(call, effect, profile, this::report);
     onCancel(step::cancel);
     return step;
   }

@@ -1,7 +1,9 @@
 package dev.fleetbridge.device.calls;
 
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.tools.Verbatim;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,6 +24,9 @@ final class Ledger {
   static final int MAX_REMEMBERED = 20_000;
   static final int MAX_RESULTS = 256;
 
+  /** Our own tools keep their replies small. An upstream server's can each be this large. */
+  private static final long MAX_UPSTREAM_BYTES = Limits.MESSAGE_BYTES;
+
   /** Far longer than a gateway waits before it asks about a call. */
   private static final long DOUBT_NANOS = Duration.ofMinutes(5).toNanos();
 
@@ -40,13 +45,16 @@ final class Ledger {
 
   record Unknown() implements Entry {}
 
+  private record Kept(String id, int upstreamBytes) {}
+
   private record Remembered(Entry entry, long atNanos) {}
 
   private final LongSupplier nanos;
   private final Map<String, Job> running = new HashMap<>();
   private final Map<String, Integer> runningByCaller = new HashMap<>();
   private final LinkedHashMap<String, Remembered> remembered = new LinkedHashMap<>();
-  private final Deque<String> withResults = new ArrayDeque<>();
+  private final Deque<Kept> withResults = new ArrayDeque<>();
+  private long upstreamBytes;
   private @Nullable Long newestForgottenAt;
 
   Ledger(LongSupplier nanos) {
@@ -75,9 +83,13 @@ final class Ledger {
     runningByCaller.computeIfPresent(job.caller(), (_, open) -> open == 1 ? null : open - 1);
     if (remember) {
       remember(job.id(), new Finished(job.caller(), outcome, job.call().getStructured()));
-      withResults.addLast(job.id());
-      if (withResults.size() > MAX_RESULTS) {
-        remembered.computeIfPresent(withResults.removeFirst(), (_, old) -> expired(old));
+      int bytes = outcome instanceof Outcome.Done(Verbatim passed) ? passed.json().size() : 0;
+      withResults.addLast(new Kept(job.id(), bytes));
+      upstreamBytes += bytes;
+      while (withResults.size() > MAX_RESULTS || upstreamBytes - bytes > MAX_UPSTREAM_BYTES) {
+        Kept oldest = withResults.removeFirst();
+        upstreamBytes -= oldest.upstreamBytes();
+        remembered.computeIfPresent(oldest.id(), (_, old) -> expired(old));
       }
     }
   }

@@ -23,7 +23,7 @@ record Landlock(Families families, Roots roots, String lack, String remedy) impl
   /** From this version on, a command cannot signal the node that watches over it. */
   private static final int MIN_VERSION = 6;
 
-  private static final int SET_DUMPABLE = 4;
+  static final int SET_DUMPABLE = 4;
   private static final int ADOPT_ORPHANS = 36;
 
   static boolean isSupported() {

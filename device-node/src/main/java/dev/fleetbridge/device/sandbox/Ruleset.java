@@ -1,11 +1,13 @@
 package dev.fleetbridge.device.sandbox;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.linux.Syscall;
 import dev.fleetbridge.device.sandbox.broker.Rules;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -42,14 +44,45 @@ final class Ruleset implements AutoCloseable {
   private final Map<Path, Long> granted = new HashMap<>();
 
   Ruleset() throws IOException {
+    this(
+        ALL_FILE_RIGHTS | (tellsSocketsApart() ? CONNECT_TO_OUTSIDE_SOCKET : 0),
+        ABSTRACT_SOCKETS_AND_SIGNALS);
+  }
+
+  private Ruleset(long governed, long scoped) throws IOException {
     try (Arena arena = Arena.ofConfined()) {
-      long governed = ALL_FILE_RIGHTS | (tellsSocketsApart() ? CONNECT_TO_OUTSIDE_SOCKET : 0);
-      MemorySegment handled =
-          arena.allocateFrom(JAVA_LONG, governed, 0, ABSTRACT_SOCKETS_AND_SIGNALS);
+      MemorySegment handled = arena.allocateFrom(JAVA_LONG, governed, 0, scoped);
       rules =
           Descriptor.of(
               Syscall.LANDLOCK_CREATE_RULESET.call(handled.address(), handled.byteSize()),
               "Landlock");
+    }
+  }
+
+  /** Allows all but one folder. Those above it can then be neither listed nor added to. */
+  static Ruleset allBut(Path hidden) throws IOException {
+    var ruleset = new Ruleset(ALL_FILE_RIGHTS, 0);
+    for (Path step = hidden; step.getParent() != null; step = step.getParent()) {
+      for (File entry : requireNonNullElse(step.getParent().toFile().listFiles(), new File[0])) {
+        if (!entry.toPath().equals(step)) {
+          ruleset.grantIfPresent(entry.toPath());
+        }
+      }
+    }
+    return ruleset;
+  }
+
+  private void grantIfPresent(Path path) {
+    try {
+      if (!Files.isSymbolicLink(path)) {
+        add(
+            path,
+            Files.isDirectory(path)
+                ? ALL_FILE_RIGHTS
+                : EXECUTE | READ_FILE | WRITE_FILE | TRUNCATE);
+      }
+    } catch (IOException goneOrClosed) {
+      // It stays denied.
     }
   }
 

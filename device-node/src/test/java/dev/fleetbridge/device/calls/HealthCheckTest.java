@@ -2,7 +2,9 @@ package dev.fleetbridge.device.calls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetbridge.policy.Profile;
+import dev.fleetbridge.policy.DevicePolicy;
+import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.search.ListSearches;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ class HealthCheckTest {
   void a_worker_that_stops_answering_is_reported_until_it_answers_again() {
     var capabilities = new Capabilities();
     capabilities.serve(
-        Profile.BALANCED,
+        Shapes.read(DevicePolicy.class, Json.object()),
         List.of(
             new Capability<ListSearches>() {
               @Override

@@ -65,10 +65,11 @@ public final class SiteGuard {
     return response.addHeaders(
         List.of(
             RawHeader.create("Access-Control-Allow-Origin", origin),
-            RawHeader.create("Access-Control-Allow-Methods", "POST, DELETE"),
+            RawHeader.create("Access-Control-Allow-Methods", "GET, POST, DELETE"),
             RawHeader.create(
                 "Access-Control-Allow-Headers",
-                "Authorization, Content-Type, MCP-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Session-Id"),
+                // The wildcard is for the Mcp-Param headers, which upstream tools name.
+                "Authorization, Content-Type, MCP-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Session-Id, *"),
             RawHeader.create("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate"),
             RawHeader.create("Vary", "Origin")));
   }

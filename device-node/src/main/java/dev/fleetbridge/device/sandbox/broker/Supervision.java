@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * inherited, so a throwaway thread takes it on and then spawns.
  */
 public final class Supervision {
-  private static final int SET_NO_NEW_PRIVILEGES = 38;
+  public static final int SET_NO_NEW_PRIVILEGES = 38;
   private static final int CAPABILITIES_VERSION = 0x20080522;
   private static final int SET_FILTER = 1;
   static final int WITH_LISTENER = 8;
