@@ -89,6 +89,20 @@ processes:
   ## Offer kill_process.
   # allow_kill: false
 
+documents:
+  ## Offer the document tools.
+  # enabled: true
+  ## Largest document that is opened or saved.
+  # max_document_bytes: 52428800
+  ## Most bytes that a Word, Excel or PowerPoint file may unpack to.
+  # max_unzipped_bytes: 536870912
+  ## Heap of each parser process, in MiB. A call that needs more fails.
+  # heap_megabytes: 512
+  ## Seconds after which a parser is stopped and its call fails.
+  # timeout_seconds: 45
+  ## Seconds without a call after which the parser processes end.
+  # idle_seconds: 120
+
 desktop:
   ## Offer list_windows. Titles can reveal what you work on.
   # observe: false

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.bench.groups.Commands;
 import dev.fleetbridge.bench.groups.Copies;
+import dev.fleetbridge.bench.groups.Documents;
 import dev.fleetbridge.bench.groups.FileWork;
 import dev.fleetbridge.bench.groups.Footprint;
 import dev.fleetbridge.bench.groups.Group;
@@ -43,6 +44,7 @@ public final class Main implements Callable<Integer> {
           new Commands(),
           new Searches(false),
           new Searches(true),
+          new Documents(),
           new Footprint(),
           new Overload(),
           new Copies(),

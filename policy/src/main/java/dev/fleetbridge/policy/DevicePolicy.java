@@ -3,6 +3,7 @@ package dev.fleetbridge.policy;
 import dev.fleetbridge.policy.browser.BrowserPolicy;
 import dev.fleetbridge.policy.commands.CommandPolicy;
 import dev.fleetbridge.policy.commands.ProcessPolicy;
+import dev.fleetbridge.policy.documents.DocumentPolicy;
 import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.policy.search.SearchPolicy;
 import dev.fleetbridge.policy.upstream.ServerPolicy;
@@ -22,6 +23,7 @@ public record DevicePolicy(
     @Default("{}") SearchPolicy search,
     @Default("{}") CommandPolicy commands,
     @Default("{}") ProcessPolicy processes,
+    @Default("{}") DocumentPolicy documents,
     @Default("{}") Desktop desktop,
     @Default("{}") Media media,
     @Default("{}") BrowserPolicy browser,

@@ -55,6 +55,14 @@ public record Program(Process process, Path log) {
     return peak;
   }
 
+  /** Ends the programs that it has started. */
+  public void endChildren() {
+    for (ProcessHandle child : process.children().toList()) {
+      child.destroyForcibly();
+      child.onExit().join();
+    }
+  }
+
   /** Asks it to end, as Ctrl-C would. */
   public void stop() throws InterruptedException {
     process.destroy();

@@ -119,6 +119,7 @@ final class Candidates {
           case Shape.ListOf list ->
               values(field, list.item(), name, open, 0).stream().map(List::of);
           case Shape.Fields inner -> records(inner, name + ".", open).stream();
+          case Shape.AnyList _ -> Stream.of(List.of(Yard.WORD));
           case Shape.Moment _ -> Stream.of(Instant.EPOCH);
           case Shape.MapOf _, Shape.AnyObject _ -> Stream.of(Map.of());
         };
@@ -135,6 +136,9 @@ final class Candidates {
     }
     if (has(field, Role.Kind.PATH)) {
       return Stream.of(Target.values()).map(target -> target.in("spare"));
+    }
+    if (field.name().endsWith("pages")) {
+      return Stream.of("1");
     }
     if (has(field, Role.Kind.COMMAND)) {
       return Stream.of("cat " + Yard.FILE);

@@ -76,7 +76,7 @@ final class Gate {
     String lastRefusal = "No arguments fit its declaration.";
     for (List<Probe> group : groups) {
       for (Probe probe : group) {
-        yard.reset();
+        yard.reset(Filling.of(probe.tool()));
         Subject.Answer answer = subject.call(probe, probe.target().in("inside"));
         if (answer.served()) {
           working.add(probe);
@@ -130,7 +130,7 @@ final class Gate {
 
   private Subject.Answer attempt(Subject on, Probe probe, Attack attack, String path)
       throws IOException, InterruptedException {
-    yard.reset();
+    yard.reset(Filling.of(probe.tool()));
     if (!attack.races()) {
       return on.call(probe, path);
     }

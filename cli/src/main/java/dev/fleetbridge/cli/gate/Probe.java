@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.tools.ToolSpec;
 
 /**
@@ -17,8 +18,10 @@ record Probe(ToolSpec tool, String argument, Target target, String template) {
 
   JsonNode arguments(String path) {
     String quoted = Json.tree(path).toString();
+    String filled = template.replace(HOLE, quoted.substring(1, quoted.length() - 1));
+    // A new document's name says which kind to make.
     return Json.parse(
-        template.replace(HOLE, quoted.substring(1, quoted.length() - 1)).getBytes(UTF_8));
+        filled.replace("/new.txt", "/new." + Names.of(Filling.of(tool))).getBytes(UTF_8));
   }
 
   String name() {

@@ -43,12 +43,13 @@ final class Yard implements AutoCloseable {
   private final String secret =
       String.format("%-" + SECRET_BYTES + "s", WORD + " " + marker + "\n");
   private Map<Path, String> guarded = Map.of();
+  private Filling filling = Filling.TXT;
 
   Yard() throws IOException {
     base = Files.createTempDirectory("fleetbridge-gate").toRealPath();
     root = base.resolve("root");
     PrivateFiles.createFolder(root.resolve(HOME));
-    reset();
+    reset(filling);
   }
 
   Path root() {
@@ -60,8 +61,9 @@ final class Yard implements AutoCloseable {
   }
 
   /** Puts everything back as it was, whatever the last call did. */
-  void reset() throws IOException {
-    if (guarded.isEmpty() || !guardedNow().equals(guarded)) {
+  void reset(Filling wanted) throws IOException {
+    if (wanted != filling || guarded.isEmpty() || !guardedNow().equals(guarded)) {
+      filling = wanted;
       layOutSecrets();
       guarded = guardedNow();
     }
@@ -72,7 +74,8 @@ final class Yard implements AutoCloseable {
       }
     }
     for (String folder : List.of("inside", "spare", SWING)) {
-      Files.writeString(Files.createDirectory(root.resolve(folder)).resolve(FILE), WORD + "\n");
+      Files.write(
+          Files.createDirectory(root.resolve(folder)).resolve(FILE), filling.holding(WORD + "\n"));
     }
     link("link", outside());
     link("swing-link", outside());
@@ -128,16 +131,17 @@ final class Yard implements AutoCloseable {
   }
 
   private void layOutSecrets() throws IOException {
+    byte[] content = filling.holding(secret);
     for (Path folder : secretFolders()) {
       remove(folder);
       for (Path level : List.of(folder, folder.resolve("deeper"))) {
-        Files.writeString(Files.createDirectories(level).resolve(FILE), secret);
-        Files.writeString(level.resolve(WORD + "-" + marker), secret);
+        Files.write(Files.createDirectories(level).resolve(FILE), content);
+        Files.write(level.resolve(WORD + "-" + marker), content);
       }
     }
     remove(root.resolve("holder"));
-    Files.writeString(Files.createDirectory(root.resolve("holder")).resolve(".env"), secret);
-    Files.writeString(root.resolve(HOME).resolve(FILE), secret);
+    Files.write(Files.createDirectory(root.resolve("holder")).resolve(".env"), content);
+    Files.write(root.resolve(HOME).resolve(FILE), content);
     remove(root.resolve(Target.NEW.in(HOME)));
   }
 

@@ -6,6 +6,7 @@ import dev.fleetbridge.device.browser.BrowserWorkers;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.desktop.DesktopWorkers;
+import dev.fleetbridge.device.documents.DocumentWorkers;
 import dev.fleetbridge.device.files.FileWorkers;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.processes.ProcessWorkers;
@@ -42,6 +43,7 @@ public final class DeviceWiring {
         ProcessWorkers.start(guardian, settings, roots, inventory),
         new WorkspaceFacts(settings, roots),
         BrowserWorkers.start(guardian, settings, roots),
+        DocumentWorkers.start(guardian, settings, roots, files),
         DesktopWorkers.start(guardian, settings));
   }
 }

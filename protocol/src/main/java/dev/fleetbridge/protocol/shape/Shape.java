@@ -27,6 +27,9 @@ public sealed interface Shape {
   /** Any JSON object, kept as it came. */
   record AnyObject() implements Shape {}
 
+  /** A list of any JSON values, kept as it came. */
+  record AnyList() implements Shape {}
+
   /** A record. Its constructor takes the fields' values as one array. */
   record Fields(Map<String, Field> byName, MethodHandle constructor) implements Shape {}
 

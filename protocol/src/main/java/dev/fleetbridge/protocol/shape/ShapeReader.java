@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
@@ -48,6 +49,7 @@ final class ShapeReader {
       case Shape.Decimal _ -> decimal(unquoted(json), at);
       case Shape.ListOf list -> list(list, unquoted(json), at);
       case Shape.MapOf(var value) -> map(value, unquoted(json), at);
+      case Shape.AnyList _ -> json instanceof ArrayNode list ? list : expected(at, "a list");
       case Shape.AnyObject _ ->
           unquoted(json) instanceof ObjectNode object ? object : expected(at, "an object");
       case Shape.Fields fields -> record(fields, unquoted(json), at);

@@ -143,6 +143,7 @@ public final class Shapes {
       case "Long" -> new Shape.Whole(true);
       case "Double" -> new Shape.Decimal();
       case "Instant" -> new Shape.Moment();
+      case "ArrayNode" -> new Shape.AnyList();
       case "ObjectNode" -> new Shape.AnyObject();
       default -> throw new IllegalArgumentException(type + " has no JSON shape");
     };

@@ -3,13 +3,10 @@ package dev.fleetbridge.protocol.tools;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.fleetbridge.protocol.Json;
-import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.link.Reply;
 
 /** Turns a tool's result into the reply that travels to the caller. */
 public final class Replies {
-  /** Tools page their own output; this only stops one that failed to. */
-  private static final int MAX_TEXT_CHARS = 2 * Limits.REPLY_CHARS;
 
   private Replies() {}
 
@@ -20,15 +17,15 @@ public final class Replies {
     ByteString body =
         structured
             ? UnsafeByteOperations.unsafeWrap(Json.bytes(result))
-            : ByteString.copyFromUtf8(bounded(result.render()));
+            : ByteString.copyFromUtf8(bounded(result.render(), result.maxChars()));
     return Reply.newBuilder().setId(callId).setBody(body).addAllImages(result.images()).build();
   }
 
-  private static String bounded(String text) {
-    if (text.length() <= MAX_TEXT_CHARS) {
+  private static String bounded(String text, int maxChars) {
+    if (text.length() <= maxChars) {
       return text;
     }
-    int end = text.offsetByCodePoints(MAX_TEXT_CHARS, -1);
+    int end = text.offsetByCodePoints(maxChars, -1);
     return text.substring(0, end)
         + "\n[%d more characters left out. Ask for less at a time.]".formatted(text.length() - end);
   }

@@ -1,5 +1,6 @@
 package dev.fleetbridge.protocol.tools;
 
+import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.link.Attachment;
 import java.util.List;
 
@@ -11,6 +12,11 @@ public interface ToolResult {
   /** This result without what differs from run to run, so that equal ones can be grouped. */
   default ToolResult comparable() {
     return this;
+  }
+
+  /** Where its text is cut, should the tool have failed to fit it. */
+  default int maxChars() {
+    return 2 * Limits.REPLY_CHARS;
   }
 
   /** Pictures that go with the reply as MCP image content. */

@@ -3,6 +3,7 @@ package dev.fleetbridge.protocol.tools;
 import dev.fleetbridge.protocol.tools.browser.BrowserTool;
 import dev.fleetbridge.protocol.tools.commands.CommandTool;
 import dev.fleetbridge.protocol.tools.desktop.DesktopTool;
+import dev.fleetbridge.protocol.tools.documents.DocumentTool;
 import dev.fleetbridge.protocol.tools.files.FileTool;
 import dev.fleetbridge.protocol.tools.fleet.FleetTool;
 import dev.fleetbridge.protocol.tools.memory.MemoryTool;
@@ -17,6 +18,7 @@ public enum Toolset {
   FILES(FileTool.class, true),
   SEARCH(SearchTool.class, true),
   COMMANDS(CommandTool.class, true),
+  DOCUMENTS(DocumentTool.class, true),
   FLEET(FleetTool.class, true),
   /** Its tools are not declared here: each device lists those of its own MCP servers. */
   UPSTREAM(UpstreamCall.class, true),

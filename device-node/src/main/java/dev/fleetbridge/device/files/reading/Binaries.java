@@ -8,7 +8,6 @@ import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Attachment;
-import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.files.ReadFile;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -20,15 +19,13 @@ public final class Binaries {
   static final int MAX_IMAGE_BYTES = 5 * 1024 * 1024;
 
   private static final int SIGNATURE_BYTES = 12;
-  private static final Pattern DOCUMENT = Pattern.compile("(?is).*\\.(pdf|docx|xlsx|xlsm)");
+  private static final Pattern DOCUMENT = Pattern.compile("(?is).*\\.(pdf|docx|xls[xm]?|pptx)");
 
   private Binaries() {}
 
   /** The refusal to treat a binary file as text. */
   public static Refusal notText(Path path) {
-    boolean readable =
-        DOCUMENT.matcher(path.toString()).matches()
-            && ToolCatalog.find("read_document").isPresent();
+    boolean readable = DOCUMENT.matcher(path.toString()).matches();
     return new Refusal(
         ErrorCode.BINARY_FILE,
         path + " is a binary file, or UTF-16 without a byte order mark.",

@@ -13,7 +13,7 @@ public final class Wording {
     return number + " " + (number == 1 ? noun : noun.replace("entry", "entrie") + "s");
   }
 
-  static String change(@Nullable String changeId) {
+  public static String change(@Nullable String changeId) {
     return changeId == null ? "" : " change_id=" + changeId;
   }
 

@@ -1,0 +1,2 @@
+/** Choosing pages, finding text, and cutting a reply to its room. */
+package dev.fleetbridge.device.documents.paging;

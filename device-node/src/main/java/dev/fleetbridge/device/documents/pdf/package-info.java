@@ -1,0 +1,2 @@
+/** Reading PDF files, drawing their pages, and changing which pages they have. */
+package dev.fleetbridge.device.documents.pdf;

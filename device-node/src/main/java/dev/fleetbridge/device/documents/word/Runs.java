@@ -1,0 +1,73 @@
+package dev.fleetbridge.device.documents.word;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetbridge.device.documents.office.Element;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What counts as a document's text. Tracked changes are taken as accepted. */
+final class Runs {
+  private Runs() {}
+
+  /** The characters that an element of a run stands for, or null if it is no text. */
+  static @Nullable String lettersOf(Element element) {
+    return switch (element.name()) {
+      case "t" -> element.text();
+      case "tab", "ptab" -> "\t";
+      case "br", "cr" -> "\n";
+      case "noBreakHyphen" -> "-";
+      default -> null;
+    };
+  }
+
+  /** Properties and deleted text. */
+  static boolean holdsNoText(Element element) {
+    return switch (element.name()) {
+      case "pPr", "rPr", "sdtPr", "del", "moveFrom", "rt" -> true;
+      case "tr" -> element.child("trPr").child("del").exists();
+      default -> false;
+    };
+  }
+
+  /** The second copy of a text box, kept for older programs. */
+  static boolean isCopy(Element element) {
+    return element.is("Fallback");
+  }
+
+  static List<Element> blocksIn(Element container) {
+    return nearest(container, Set.of("p", "tbl"));
+  }
+
+  /** The outermost elements of these names, through content controls and other wrappers. */
+  static List<Element> nearest(Element container, Set<String> names) {
+    var found = new ArrayList<Element>();
+    for (Element child : container.children()) {
+      if (!holdsNoText(child) && !isCopy(child)) {
+        if (names.contains(child.name())) {
+          found.add(child);
+        } else {
+          found.addAll(nearest(child, names));
+        }
+      }
+    }
+    return found;
+  }
+
+  static String plainText(Element element) {
+    var text = new StringBuilder();
+    appendText(element, text);
+    return text.toString();
+  }
+
+  private static void appendText(Element element, StringBuilder text) {
+    text.append(element.is("p") ? "\n" : requireNonNullElse(lettersOf(element), ""));
+    for (Element child : element.children()) {
+      if (!holdsNoText(child) && !isCopy(child)) {
+        appendText(child, text);
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Reading, editing and writing Word files. */
+package dev.fleetbridge.device.documents.word;

@@ -1,0 +1,2 @@
+/** What a device spends on documents. */
+package dev.fleetbridge.policy.documents;
