@@ -1,8 +1,8 @@
 package dev.fleetbridge.protocol.shape;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
+import java.util.stream.Stream;
 
 /**
  * Writes a {@link Shape} as JSON Schema, in the subset that every MCP client accepts: one explicit
@@ -18,10 +18,10 @@ public final class Schemas {
       case Shape.Whole _ -> typed("integer");
       case Shape.Decimal _ -> typed("number");
       case Shape.AnyList _ -> {
-// Some clients reject a schema that names no type.
-var kinds = Stream.of("string", "number", "boolean", "object", "null").map(Schemas::typed);
-yield typed("array").set("items", Json.object().set("anyOf", Json.tree(kinds.toList())));
-}
+        // Some clients reject a schema that names no type.
+        var kinds = Stream.of("string", "number", "boolean", "object", "null").map(Schemas::typed);
+        yield typed("array").set("items", Json.object().set("anyOf", Json.tree(kinds.toList())));
+      }
       case Shape.AnyObject _ -> typed("object");
       case Shape.Choice(var constants) ->
           typed("string").set("enum", Json.tree(constants.keySet()));
