@@ -10,6 +10,7 @@ import dev.fleetbridge.bench.groups.Footprint;
 import dev.fleetbridge.bench.groups.Group;
 import dev.fleetbridge.bench.groups.Overload;
 import dev.fleetbridge.bench.groups.Reads;
+import dev.fleetbridge.bench.groups.Repositories;
 import dev.fleetbridge.bench.groups.Run;
 import dev.fleetbridge.bench.groups.Scale;
 import dev.fleetbridge.bench.groups.Searches;
@@ -45,6 +46,7 @@ public final class Main implements Callable<Integer> {
           new Searches(false),
           new Searches(true),
           new Documents(),
+          new Repositories(),
           new Footprint(),
           new Overload(),
           new Copies(),

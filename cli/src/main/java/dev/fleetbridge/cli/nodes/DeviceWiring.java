@@ -10,6 +10,7 @@ import dev.fleetbridge.device.documents.DocumentWorkers;
 import dev.fleetbridge.device.files.FileWorkers;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.processes.ProcessWorkers;
+import dev.fleetbridge.device.repo.RepoWorkers;
 import dev.fleetbridge.device.search.SearchWorkers;
 import dev.fleetbridge.device.self.WorkspaceFacts;
 import dev.fleetbridge.device.transfer.Transfers;
@@ -36,11 +37,13 @@ public final class DeviceWiring {
     Roots roots = Roots.open(settings);
     Inventory inventory = Inventory.start(guardian, settings, roots);
     FileWorkers files = FileWorkers.start(guardian, settings, roots);
+    ProcessWorkers processes = ProcessWorkers.start(guardian, settings, roots, inventory);
     return List.of(
         files,
         Transfers.start(guardian, settings, roots, files),
         SearchWorkers.start(guardian, settings, roots, inventory),
-        ProcessWorkers.start(guardian, settings, roots, inventory),
+        processes,
+        new RepoWorkers(settings, roots, inventory, processes),
         new WorkspaceFacts(settings, roots),
         BrowserWorkers.start(guardian, settings, roots),
         DocumentWorkers.start(guardian, settings, roots, files),
