@@ -9,6 +9,11 @@ export function aiGroups() {
 /** @type {Promise<unknown>} */
 let grouping = Promise.resolve();
 
+/** A new group has no title until this resolves. */
+export function groupingDone() {
+  return grouping;
+}
+
 /**
  * One at a time, or two callers would each make a group.
  * @param {chrome.tabs.Tab} tab

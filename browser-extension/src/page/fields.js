@@ -12,6 +12,7 @@ function focusOn(id) {
   if (!now || isFrame(now) || !lineage(now).includes(element)) {
     throw new PageFault("unfit", `${id} does not take the focus`);
   }
+  typedInto.add(now);
   return element;
 }
 

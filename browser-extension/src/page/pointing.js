@@ -30,10 +30,26 @@ function aim(id, mustBeEnabled) {
       const point = boxesOf(target)
         .flatMap(pointsIn)
         .find((at) => reaches(at, target));
-      if (point) return point;
+      if (point) return awaitPointer(point);
     }
   }
   throw new PageFault("obscured", id);
+}
+
+let hasPointerArrived = false;
+let pointerWatch = new AbortController();
+
+/** @param {Point} point */
+function awaitPointer(point) {
+  hasPointerArrived = false;
+  pointerWatch.abort();
+  pointerWatch = new AbortController();
+  /** @param {PointerEvent} event */
+  const notice = ({ isTrusted, clientX, clientY }) => {
+    hasPointerArrived ||= isTrusted && Math.hypot(clientX - point.x, clientY - point.y) < 3;
+  };
+  addEventListener("pointermove", notice, { capture: true, signal: pointerWatch.signal });
+  return point;
 }
 
 /**
@@ -57,8 +73,19 @@ function pointsIn(box) {
  * @param {Element} target
  */
 function reaches(point, target) {
-  const hit = innermost((root) => root.elementFromPoint(point.x, point.y));
+  const hit = elementAt(point);
   return hit !== null && !isFrame(hit) && lineage(hit).includes(target);
+}
+
+/**
+ * Slotted text counts as its host's, so the search goes on to what draws it.
+ * @param {Point} point
+ */
+function elementAt({ x, y }) {
+  return innermost(
+    (root) =>
+      root.elementsFromPoint(x, y).find((any) => !("host" in root) || any !== root.host) ?? null,
+  );
 }
 
 /**
@@ -94,8 +121,8 @@ async function aimThrough(frameId, inner) {
     };
   };
   /** @param {Point} at */
-  const hits = (at) => innermost((root) => root.elementFromPoint(at.x, at.y)) === frame;
-  // Chrome sends input to a frame by where it was last drawn.
+  const hits = (at) => elementAt(at) === frame;
+  // A frame of another site scrolls this document a moment after it has scrolled its own.
   await drawn();
   if (!hits(locate())) {
     frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });

@@ -7,6 +7,11 @@ const MAX_REMEMBERED_SECRETS = 100;
 const secretFields = new WeakSet();
 /** @type {Set<string>} */
 const secretValues = new Set();
+/**
+ * Fields that a caller can fill. Comparing their text with a secret would confirm a guess at it.
+ * @type {WeakSet<Element>}
+ */
+const typedInto = new WeakSet();
 
 /** @param {Element} field */
 function isSecret(field) {
@@ -14,7 +19,7 @@ function isSecret(field) {
   const secret =
     secretFields.has(field) ||
     field.type === "password" ||
-    secretValues.has(field.value) ||
+    (secretValues.has(field.value) && !typedInto.has(field)) ||
     SECRET_HINT.test(`${field.autocomplete} ${field.name} ${field.id}`) ||
     getComputedStyle(field).getPropertyValue("-webkit-text-security") !== "none";
   if (secret && isTextField(field)) {

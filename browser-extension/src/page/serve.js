@@ -20,12 +20,14 @@ const pageMethods = {
   focusedFrame() {
     noteSecrets();
     const element = focused();
+    if (element) typedInto.add(element);
     return element && isFrame(element) ? idOf(element) : null;
   },
   /** @param {string} id */
   state: (id) => stateOf(elementOf(id)),
   /** @param {string} id */
   focus: (id) => void focusOn(id),
+  hasPointerArrived: () => hasPointerArrived,
   hasChooser: () => chooser !== null,
   forgetChooser: () => chooserWatch.abort(),
   findElements,
@@ -61,6 +63,7 @@ function serveWorker(port) {
   });
   port.onDisconnect.addListener(() => {
     overlay?.remove();
+    pointerWatch.abort();
     chooserWatch.abort();
     unveil();
   });

@@ -4,6 +4,7 @@ import { dialogs } from "./dialogs.js";
 import { delivered, perform } from "./effects.js";
 import { fault } from "./faults.js";
 import { admit, dialogOf, focusedFrame, frameHolding, topFrame } from "./frames.js";
+import { pointAt, strike } from "./input.js";
 
 /** @import { Call } from "./call.js" */
 /** @import { Scene } from "./effects.js" */
@@ -32,62 +33,6 @@ export function actOn(call, target, action, otherwise = async (_, top) => top) {
 }
 
 /**
- * Keeps a file chooser off the person's screen while input is given.
- * @param {Scene} scene
- * @param {() => Promise<unknown>} input
- */
-async function withoutChooser(scene, input) {
-  /** @param {boolean} enabled */
-  const intercept = (enabled) =>
-    scene.driver.send("Page.setInterceptFileChooserDialog", { enabled });
-  await intercept(true);
-  try {
-    await delivered(scene, input());
-  } finally {
-    intercept(false).catch(() => {});
-  }
-}
-
-/**
- * @param {Scene} scene
- * @param {Frame} frame
- * @param {string} element
- * @param {number} clicks
- * @param {() => Promise<unknown>} [then] runs while file choosers are still held back
- */
-export async function pointAt(scene, frame, element, clicks, then) {
-  let point = await frame.doc.run("aim", element, clicks > 0);
-  let outer = frame;
-  while (outer.holder) {
-    point = await outer.holder.frame.doc.run("aimThrough", outer.holder.id, point);
-    outer = outer.holder.frame;
-  }
-  await outer.doc.run("showOverlay", point);
-  /** @type {Record<string, unknown>[]} */
-  const events = [{ type: "mouseMoved", ...point }];
-  for (let clickCount = 1; clickCount <= clicks; clickCount++) {
-    const press = { ...point, button: "left", clickCount };
-    events.push(
-      { type: "mousePressed", buttons: 1, ...press },
-      { type: "mouseReleased", ...press },
-    );
-  }
-  await withoutChooser(scene, () => scene.driver.input("dispatchMouseEvent", events).then(then));
-}
-
-/**
- * @param {Scene} scene
- * @param {Key} chord
- */
-function strike(scene, { key, code, key_code, text, modifiers }) {
-  const event = { key, code, windowsVirtualKeyCode: key_code, modifiers };
-  const down = { type: text ? "keyDown" : "rawKeyDown", text, ...event };
-  return withoutChooser(scene, () =>
-    scene.driver.input("dispatchKeyEvent", [down, { type: "keyUp", ...event }]),
-  );
-}
-
-/**
  * @param {Call} call
  * @param {Target & {element: string, clicks: number}} params
  */
@@ -99,15 +44,23 @@ export function point(call, params) {
 
 /**
  * @param {Call} call
- * @param {Target & {element: string, text: string, append: boolean, keys: Key[]}} params
+ * @param {Target & {element: string, text: string, append: boolean, submit?: Key}} params
  */
 export function type(call, params) {
-  const { element, text, append, keys } = params;
+  const { element, text, append, submit } = params;
   return actOn(call, params, async (scene, { doc }) => {
     if (await doc.run("prepareTyping", element, text, append)) {
       await delivered(scene, scene.driver.input("insertText", [{ text }]));
     }
-    for (const key of keys) if (!dialogs.has(scene.tab.id)) await strike(scene, key);
+    if (!submit) return;
+    // The text may have made the page move the focus, or open a dialog.
+    const staysHere = await doc.run("focusedFrame").then(
+      (frame) => !frame,
+      () => false,
+    );
+    if (!staysHere)
+      throw fault("unfit", "The text was typed, but the page then took the focus away");
+    await strike(scene, submit);
   });
 }
 

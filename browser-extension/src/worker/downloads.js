@@ -1,8 +1,9 @@
 // Downloads go to the browser's own folder, under its own checks.
 
-import { actOn, pointAt } from "./acting.js";
+import { actOn } from "./acting.js";
 import { dialogFault, dialogs } from "./dialogs.js";
 import { Fault, fault } from "./faults.js";
+import { pointAt } from "./input.js";
 import { spelled } from "./navigating.js";
 import { answersAsOwnerPage } from "./owner-pages.js";
 import { drivableTab } from "./tabs.js";

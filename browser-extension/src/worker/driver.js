@@ -133,6 +133,21 @@ export class Driver {
   }
 
   /**
+   * A tab in the background is composited only while something records it. Until then it gives no
+   * picture, and Chrome does not know where its frames lie.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  async whileDrawn(work) {
+    await this.send("Page.startScreencast", { maxWidth: 1, maxHeight: 1, everyNthFrame: 1000 });
+    try {
+      return await work();
+    } finally {
+      this.send("Page.stopScreencast").catch(() => {});
+    }
+  }
+
+  /**
    * Sends events together. Awaiting a mouse move alone would wait for the next frame.
    * @param {string} method
    * @param {Record<string, unknown>[]} events

@@ -1,5 +1,6 @@
 // The service worker: all that a device can ask of the browser, and when the browser lets go.
 
+import { groupingDone } from "../group.js";
 import { onSettingsChanged, settings } from "../settings.js";
 import { answerDialog, point, press, scroll, select, type, upload } from "./acting.js";
 import { downloadAddress, downloadByClick, listDownloads } from "./downloads.js";
@@ -57,7 +58,9 @@ chrome.storage.local.onChanged.addListener(({ pairingCode }) => {
 
 // Dragging a tab out of the group takes it back at once, also in the middle of a call.
 chrome.tabs.onUpdated.addListener(async (tabId, { groupId }) => {
-  const tab = groupId === undefined ? null : await tabFacts(tabId).catch(() => null);
+  if (groupId === undefined) return;
+  await groupingDone();
+  const tab = await tabFacts(tabId).catch(() => null);
   if (tab && !tab.in_group) Driver.release(tabId);
 });
 

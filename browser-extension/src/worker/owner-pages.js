@@ -27,6 +27,11 @@ chrome.webRequest.onHeadersReceived.addListener(
   ["responseHeaders"],
 );
 
+// A page that comes back from the history cache has no response.
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {
+  if (frameId === 0 && !isOwnerPage(tabId, url)) arrived.delete(tabId);
+});
+
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await marksLoaded;
   arrived.delete(tabId);

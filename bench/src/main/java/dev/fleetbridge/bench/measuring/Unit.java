@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum Unit {
   PER_SECOND("/s"),
   MILLIS(" ms"),
+  BYTES(" bytes"),
   MEGABYTES(" MB"),
   PERCENT("%");
 

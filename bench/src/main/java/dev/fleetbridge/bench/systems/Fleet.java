@@ -110,7 +110,7 @@ public final class Fleet {
     };
   }
 
-  private ProcessBuilder launch(String machine, Map<String, String> variables, List<?> words)
+  ProcessBuilder launch(String machine, Map<String, String> variables, List<?> words)
       throws IOException {
     Path launcher = lab.checkout().resolve("cli/target/distribution/bin/fleetbridge");
     var all = new HashMap<>(variables);

@@ -89,9 +89,7 @@ record Acting(Errand errand) {
               target
                   .put("text", typed.text())
                   .put("append", typed.append())
-                  .set(
-                      "keys",
-                      Json.tree(typed.submit() ? List.of(KeyChord.parse("Enter")) : List.of())));
+                  .set("submit", typed.submit() ? Json.tree(KeyChord.parse("Enter")) : null));
       case SelectOption chosen ->
           perform("select", target.set("values", Json.tree(chosen.values())));
       case PressKey pressed ->

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Optional;
@@ -53,17 +55,27 @@ public final class ExtensionServer extends WebSocketServer {
 
   public static ExtensionServer listen(Pairing pairing) {
     var server = new ExtensionServer(pairing);
+    // The library would log a stack trace at each try on a port that is taken.
+    try (var trial = new ServerSocket()) {
+      trial.bind(server.getAddress());
+    } catch (IOException taken) {
+      throw portInUse(pairing);
+    }
     server.setDaemon(true);
     server.setReuseAddr(true);
     server.setTcpNoDelay(true);
     server.start();
     if (!server.started.join()) {
-      throw new Refusal(
-          ErrorCode.PORT_IN_USE,
-          "The browser extension's port, " + pairing.port() + ", is in use.",
-          "The owner can choose another with `fleetbridge browser setup --port`.");
+      throw portInUse(pairing);
     }
     return server;
+  }
+
+  private static Refusal portInUse(Pairing pairing) {
+    return new Refusal(
+        ErrorCode.PORT_IN_USE,
+        "The browser extension's port, " + pairing.port() + ", is in use.",
+        "The owner can choose another with `fleetbridge browser setup --port`.");
   }
 
   public Pairing pairing() {

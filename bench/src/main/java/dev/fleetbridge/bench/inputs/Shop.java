@@ -1,0 +1,90 @@
+package dev.fleetbridge.bench.inputs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** A small web shop on loopback: an order form, a list of orders, and a page of 5,000 links. */
+public final class Shop implements AutoCloseable {
+  private static final int ORDERS = 40;
+  private static final int LINKS = 5000;
+
+  private final HttpServer server;
+
+  public Shop() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    serve(
+        "/order",
+        _ ->
+            """
+        <h1>New order</h1><form action=/orders>
+        <p><label>Customer <input name=customer></label>
+        <p><label>Address <input name=address></label>
+        <p><label>Delivery <select name=delivery><option>Post<option>Courier</select></label>
+        <p><label><input type=checkbox name=gift> Gift wrap</label>
+        <p><button type=button onclick="total.textContent++">Add one</button> Quantity: <span id=total>0</span>
+        <p><button>Place order</button></form>""");
+    serve(
+        "/orders",
+        query ->
+            "<h1>Orders</h1><p>Placed: "
+                + query.replaceAll("[^\\w=]", " ")
+                + "<table><tr><th>Order<th>Customer<th>State<th>Total"
+                + repeat(
+                    ORDERS,
+                    "<tr><td><a href=/detail?%1$d>Order %1$d</a><td>Customer %1$d<td>Shipped<td>%1$d.50")
+                + "</table>");
+    serve(
+        "/detail",
+        query ->
+            "<h1>Details of order "
+                + query.replaceAll("\\D", "")
+                + "</h1><ul>"
+                + repeat(8, "<li>Article %1$d, packed and <b>sent</b>")
+                + "</ul>");
+    serve("/links", _ -> repeat(LINKS, "<p><a href=/detail?%1$d>Item %1$d</a>"));
+    server.start();
+  }
+
+  public String url(String path) {
+    return "http://127.0.0.1:" + server.getAddress().getPort() + path;
+  }
+
+  private static String repeat(int count, String format) {
+    return IntStream.range(0, count)
+        .mapToObj(n -> String.format(Locale.ROOT, format, n))
+        .collect(joining());
+  }
+
+  private void serve(String path, UnaryOperator<String> contentForQuery) {
+    server.createContext(
+        path,
+        exchange -> {
+          try (exchange) {
+            byte[] page =
+                ("<!doctype html><title>Shop</title><nav><ul>"
+                        + repeat(10, "<li><a href=/detail?%1$d>Section %1$d</a>")
+                        + "</ul></nav><main>"
+                        + contentForQuery.apply(
+                            String.valueOf(exchange.getRequestURI().getRawQuery()))
+                        + "</main><footer><p>Open on weekdays.</footer>")
+                    .getBytes(UTF_8);
+            exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
+            exchange.sendResponseHeaders(200, page.length);
+            exchange.getResponseBody().write(page);
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}
