@@ -8,6 +8,7 @@ import dev.fleetbridge.bench.groups.Documents;
 import dev.fleetbridge.bench.groups.FileWork;
 import dev.fleetbridge.bench.groups.Footprint;
 import dev.fleetbridge.bench.groups.Group;
+import dev.fleetbridge.bench.groups.Memories;
 import dev.fleetbridge.bench.groups.Overload;
 import dev.fleetbridge.bench.groups.Reads;
 import dev.fleetbridge.bench.groups.Repositories;
@@ -47,6 +48,7 @@ public final class Main implements Callable<Integer> {
           new Searches(true),
           new Documents(),
           new Repositories(),
+          new Memories(),
           new Footprint(),
           new Overload(),
           new Copies(),
