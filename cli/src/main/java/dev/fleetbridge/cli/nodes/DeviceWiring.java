@@ -13,7 +13,9 @@ import dev.fleetbridge.device.processes.ProcessWorkers;
 import dev.fleetbridge.device.repo.RepoWorkers;
 import dev.fleetbridge.device.search.SearchWorkers;
 import dev.fleetbridge.device.self.WorkspaceFacts;
+import dev.fleetbridge.device.summaries.Summarizer;
 import dev.fleetbridge.device.transfer.Transfers;
+import dev.fleetbridge.device.upstream.UpstreamServers;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.install.Installation;
@@ -47,6 +49,8 @@ public final class DeviceWiring {
         new WorkspaceFacts(settings, roots),
         BrowserWorkers.start(guardian, settings, roots),
         DocumentWorkers.start(guardian, settings, roots, files),
+        new Summarizer(roots),
+        UpstreamServers.start(guardian, settings, roots),
         DesktopWorkers.start(guardian, settings));
   }
 }
