@@ -39,6 +39,8 @@ class DocumentsTest {
     desk.write("plan.docx", markdown);
 
     assertThat(desk.read("plan.docx").json().path("content").asText()).isEqualTo(markdown);
+    assertThat(desk.read("plan.docx", "find", "SOME bold").text())
+        .endsWith("block 2 @8: Some bold and a link.");
   }
 
   @Test

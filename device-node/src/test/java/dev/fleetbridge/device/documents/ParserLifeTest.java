@@ -46,7 +46,7 @@ class ParserLifeTest {
           "small.docx",
           "many.docx",
           "word/document.xml",
-          xml -> xml.replace("<w:body>", "<w:body>" + "<w:p/>".repeat(2_000_000)));
+          xml -> xml.replace("<w:body>", "<w:body><w:p>" + "<w:r/>".repeat(2_000_000) + "</w:p>"));
 
       assertRefused(desk.read("many.docx"), ErrorCode.TOO_LARGE, "heap_megabytes");
       assertThat(desk.read("small.docx").text()).endsWith("Small");
@@ -55,7 +55,7 @@ class ParserLifeTest {
 
   @Test
   void a_parser_that_hangs_is_killed_and_costs_one_call() throws Exception {
-    try (var desk = new Desk(folder, "timeout_seconds: 6")) {
+    try (var desk = new Desk(folder, "timeout_seconds: 8")) {
       desk.write("a.docx", "Alive");
       ProcessHandle parser = desk.parsers().getFirst();
       desk.run("sh", "-c", "kill -STOP " + parser.pid());

@@ -23,6 +23,7 @@ final class ParserProcess {
   private static final int OUT_OF_MEMORY = 3;
 
   private static final int EXIT_WAIT_SECONDS = 5;
+  private static final int FIRST_HEAP_MEGABYTES = 96;
 
   /** What finds fonts and the time zone. The rest of the device's environment may hold secrets. */
   private static final Pattern PASSED_ON =
@@ -43,7 +44,7 @@ final class ParserProcess {
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx" + policy.heapMegabytes() + "m",
-            "-Xms32m",
+            "-Xms" + Math.min(policy.heapMegabytes(), FIRST_HEAP_MEGABYTES) + "m",
             "-XX:+UseSerialGC",
             "-XX:+ExitOnOutOfMemoryError",
             "-XX:+SuppressFatalErrorMessage",

@@ -6,6 +6,7 @@ import dev.fleetbridge.device.documents.formats.Source;
 import dev.fleetbridge.device.documents.office.Archive;
 import dev.fleetbridge.device.documents.office.Element;
 import dev.fleetbridge.device.documents.office.Relationships;
+import dev.fleetbridge.device.documents.office.XmlReader;
 import dev.fleetbridge.device.documents.paging.Finder;
 import dev.fleetbridge.device.documents.paging.Slice;
 import dev.fleetbridge.protocol.Limits;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A Word file as Markdown: its body, then its headers, footers, notes and comments. */
 public final class WordText {
@@ -24,22 +26,22 @@ public final class WordText {
   /** What a heading's marks and offset take in the outline. */
   private static final int HEADING_CHARS = 14;
 
-  /** A paragraph or table, and where its Markdown starts. */
-  private record Placed(Element element, int offset) {}
-
   private final StringBuilder markdown = new StringBuilder();
-  private final List<Placed> blocks = new ArrayList<>();
+
   private final List<Reading.Heading> outline = new ArrayList<>();
   private final Archive archive;
   private final Relationships links;
   private final WordStyles styles;
   private final Numbering numbering;
+  private final @Nullable Finder finder;
+  private int blocks;
   private int paragraphs;
   private int tables;
   private boolean inList;
 
-  private WordText(Archive archive, String main) throws IOException {
+  private WordText(Archive archive, String main, @Nullable Finder finder) throws IOException {
     this.archive = archive;
+    this.finder = finder;
     links = Relationships.of(archive, main);
     styles = new WordStyles(archive.readIfPresent(links.first("styles")));
     numbering = new Numbering(archive.readIfPresent(links.first("numbering")));
@@ -47,19 +49,32 @@ public final class WordText {
 
   public static Reading read(ReadDocument call, Source source) throws IOException {
     String main = requireNonNull(source.archive().mainPart());
-    var text = new WordText(source.archive(), main);
-    text.addBody(source.archive().read(main).child("body"));
+    Finder finder = call.find() == null ? null : new Finder(call);
+    var text = new WordText(source.archive(), main, finder);
+    text.addBody(source.archive().reader(main));
     text.addMargins("header", "Header");
     text.addMargins("footer", "Footer");
     text.addNotes("footnotes");
     text.addNotes("endnotes");
     text.addNotes("comments");
-    return call.find() == null ? text.excerpt(call, source.path()) : text.find(call, source.path());
+    return finder == null
+        ? text.excerpt(call, source.path())
+        : finder.result(source.path(), "docx", List.of());
   }
 
-  private void addBody(Element body) {
+  /** A block at a time, so that only the text of a long document is ever all in memory. */
+  private void addBody(XmlReader reader) throws IOException {
     var renderer = new BlockMarkdown(styles, numbering, links);
-    for (Element block : Runs.blocksIn(body)) {
+    reader.root();
+    for (Element section = reader.nextChild(); section != null; section = reader.nextChild()) {
+      for (Element open = reader.nextChild(); open != null; open = reader.nextChild()) {
+        addBlocks(section.kin("body").add(reader.complete(open)), renderer);
+      }
+    }
+  }
+
+  private void addBlocks(Element container, BlockMarkdown renderer) {
+    for (Element block : Runs.blocksIn(container)) {
       BlockMarkdown.Rendered rendered = renderer.render(block);
       if (rendered.text().isEmpty()) {
         continue;
@@ -114,7 +129,12 @@ public final class WordText {
     }
     inList = isListItem;
     int offset = markdown.length();
-    blocks.add(new Placed(element, offset));
+    int number = ++blocks;
+    if (finder != null) {
+      finder.search(
+          Runs.plainText(element).strip(),
+          snippet -> new Reading.Match(null, number, offset, snippet, null, null, null));
+    }
     markdown.append(text);
     return offset;
   }
@@ -154,17 +174,5 @@ public final class WordText {
 
   private static int costOf(List<Reading.Heading> headings) {
     return headings.stream().mapToInt(heading -> heading.text().length() + HEADING_CHARS).sum();
-  }
-
-  private Reading find(ReadDocument call, String path) {
-    var finder = new Finder(call);
-    for (int i = 0; i < blocks.size() && !finder.isFull(); i++) {
-      int number = i + 1;
-      Placed block = blocks.get(i);
-      finder.search(
-          Runs.plainText(block.element()).strip(),
-          snippet -> new Reading.Match(null, number, block.offset(), snippet, null, null, null));
-    }
-    return finder.result(path, "docx", List.of());
   }
 }
