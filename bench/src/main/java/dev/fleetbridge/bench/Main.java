@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.bench.groups.Commands;
 import dev.fleetbridge.bench.groups.Copies;
+import dev.fleetbridge.bench.groups.Dashboard;
 import dev.fleetbridge.bench.groups.Documents;
 import dev.fleetbridge.bench.groups.FileWork;
 import dev.fleetbridge.bench.groups.Footprint;
@@ -53,6 +54,7 @@ public final class Main implements Callable<Integer> {
           new Overload(),
           new Copies(),
           new Scale(),
+          new Dashboard(),
           new Sweep());
 
   @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all.")
