@@ -104,6 +104,55 @@ class WorkspacesIT {
   }
 
   @Test
+  void a_fault_is_fixed_and_committed_on_one_device_and_recalled_from_a_clone_on_another()
+      throws Exception {
+    Chat chat = Chat.in("shop", session);
+    assertThat(chat.call("workspace_snapshot").text())
+        .startsWith("shop: 6 parts\n")
+        .contains("test: make test", "cart.py: total", "main at");
+    assertThat(chat.call("workspace_doctor").text()).startsWith("shop: score 100");
+    assertThat(chat.call("repo_symbols", "name", "total").text())
+        .contains("cart.py:1-2 function total");
+    assertThat(chat.call("run_tests").anyText()).startsWith("FAILED").contains("4 != 3");
+
+    chat.call(
+            "apply_patch",
+            "diff",
+            "--- a/cart.py\n+++ b/cart.py\n@@ -2 +2 @@\n-    return sum(prices) + 1\n+    return sum(prices)  # TODO: tax\n")
+        .text();
+    assertThat(chat.call("run_tests").text()).startsWith("PASSED");
+    assertThat(chat.call("review_diff").text()).startsWith("PASS").contains("cart.py:2");
+    assertThat(chat.call("session_report").text())
+        .startsWith("shop: 4 parts\n")
+        .contains("1 modified", "run_tests: 2 calls");
+    assertThat(chat.call("git", "args", List.of("commit", "-am", "Fix the total")).text())
+        .startsWith("exit 0");
+    assertThat(Projects.git(laptop.resolve("shop"), "log", "-1", "--stat"))
+        .contains("Fix the total", "cart.py");
+    chat.call(
+            "memory_commit",
+            "summary",
+            "The total was off by one",
+            "next_steps",
+            List.of("Add tax"))
+        .text();
+
+    assertThat(fixed("root").call("workspace_current").text()).contains(" on local");
+    assertThat(
+            fixed("root").call("memory_search", "query", "why were totals off", "limit", 1).text())
+        .contains(PROJECT, "The total was off by one", "next: Add tax", "Fix the total");
+    Machine.eventually()
+        .untilAsserted(
+            () ->
+                assertThat(fixed("root").call("memory_export").text())
+                    .contains(
+                        "run_tests -> OK, exit 2",
+                        "git commit -> OK, exit 0",
+                        "review_diff -> OK, pass"));
+    assertThat(blog.call("memory_search", "query", "total").text()).startsWith("0 items");
+  }
+
+  @Test
   void files_searches_copies_and_commands_stay_in_the_workspace_and_its_extra_roots() {
     String logo = laptop.resolve("assets/logo.txt").toString();
 
