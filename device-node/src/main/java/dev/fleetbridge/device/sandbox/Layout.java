@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * All that one command may reach, by real paths. Of two paths, the deeper one decides.
@@ -43,21 +42,19 @@ record Layout(
   }
 
   /**
-   * The folders that must not be renamed, outer ones first. Otherwise a command could move a
-   * guarded file to a name that no rule matches, and put its own in the place.
+   * What must keep its name: the roots, what is guarded, and the folders above them. Otherwise a
+   * command could move a guarded file to a path that no rule matches, and put its own in the place.
    */
   Set<Path> pinned() {
     var pinned = new TreeSet<Path>();
-    for (Path guarded :
-        Stream.of(hidden.stream(), readOnly.stream(), roots.stream().map(Root::path))
-            .flatMap(paths -> paths)
-            .toList()) {
-      Path folder = guarded.getParent();
-      while (folder != null && isInWritableRoot(folder) && pinned.add(folder)) {
-        folder = folder.getParent();
+    for (List<Path> paths : List.of(hidden, readOnly, roots.stream().map(Root::path).toList())) {
+      for (Path path : paths) {
+        Path step = path;
+        while (step != null && pinned.add(step)) {
+          step = step.getParent();
+        }
       }
     }
-    roots.forEach(root -> pinned.remove(root.path()));
     return pinned;
   }
 }

@@ -7,7 +7,6 @@ import dev.fleetbridge.device.sandbox.broker.Rules;
 import dev.fleetbridge.policy.files.PathRules;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -21,7 +20,7 @@ final class LayoutRules implements Rules {
   private final Set<Path> tops = new HashSet<>();
   private final Set<Path> hidden;
   private final Set<Path> readOnly;
-  private final Set<Path> pinned = new HashSet<>();
+  private final Set<Path> pinned;
 
   LayoutRules(Layout layout, Roots roots, BiPredicate<Path, Use> reach) {
     this.layout = layout;
@@ -30,15 +29,7 @@ final class LayoutRules implements Rules {
     layout.roots().forEach(root -> tops.add(root.path()));
     hidden = Set.copyOf(layout.hidden());
     readOnly = Set.copyOf(layout.readOnly());
-    // Also above a root, which may lie in the sandbox's own /tmp: all rules go by its path.
-    for (Set<Path> paths : List.of(tops, hidden, readOnly)) {
-      for (Path path : paths) {
-        Path step = path;
-        while (step != null && pinned.add(step)) {
-          step = step.getParent();
-        }
-      }
-    }
+    pinned = Set.copyOf(layout.pinned());
   }
 
   @Override
