@@ -4,10 +4,12 @@ import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.Disk;
+import dev.fleetbridge.device.upstream.UpstreamCheck;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.commands.CommandPolicy;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.install.Installation;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ record PolicyChecks(Home home, String name, DevicePolicy policy) {
     return Stream.of(
             Finding.of("roots", () -> roots(settings)),
             Finding.of("sandbox", () -> sandbox(settings)),
+            Finding.of("upstreams", () -> upstreams(settings)),
             pause())
         .flatMap(List::stream)
         .toList();
@@ -69,6 +72,23 @@ record PolicyChecks(Home home, String name, DevicePolicy policy) {
                 "sandbox",
                 "The sandbox is off, so commands can do all that this user can.",
                 "Run `fleetbridge config unset commands.sandbox`."));
+  }
+
+  private static List<Finding> upstreams(DeviceSettings settings) throws IOException {
+    List<Finding> found = UpstreamCheck.all(settings).stream().map(PolicyChecks::health).toList();
+    return found.isEmpty()
+        ? List.of(Finding.ok("upstreams", "No MCP server is configured."))
+        : found;
+  }
+
+  private static Finding health(UpstreamCheck server) {
+    String detail = server.name() + ": " + server.summary();
+    if (!server.healthy()) {
+      return Finding.failed("upstreams", detail, server.remedy());
+    }
+    return server.warnings().isEmpty()
+        ? Finding.ok("upstreams", detail)
+        : Finding.warning("upstreams", detail, String.join("\n", server.warnings()));
   }
 
   private List<Finding> pause() {

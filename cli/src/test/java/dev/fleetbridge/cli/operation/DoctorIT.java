@@ -40,6 +40,7 @@ class DoctorIT {
               "certificates",
               "roots",
               "sandbox",
+              "upstreams",
               "link");
       assertThat(owner.run("doctor").exitCode()).isZero();
       fleet.gateway().stop();
@@ -57,9 +58,11 @@ class DoctorIT {
               "serve.tls",
               "{\"certificate\": \"none.pem\", \"private_key\": \"none.pem\"}")
           .data();
+      owner.run("config", "set", "mcpServers.gone.command", "no-such-program").data();
       try (var _ = new ServerSocket(fleet.port(), 1, InetAddress.getLoopbackAddress())) {
         assertThat(checks(owner, "failed"))
-            .containsExactlyInAnyOrder("ports", "keys", "clock", "certificates", "roots");
+            .containsExactlyInAnyOrder(
+                "ports", "keys", "clock", "certificates", "roots", "upstreams");
         assertThat(owner.run("doctor").exitCode()).isOne();
       }
     }
