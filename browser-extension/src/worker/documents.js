@@ -143,6 +143,14 @@ async function nextTag() {
   return tag;
 }
 
+/**
+ * The tab's own document, if it has been looked at before.
+ * @param {number} tabId
+ */
+export function knownDocument(tabId) {
+  return open.get(`${tabId} 0`)?.catch(() => undefined);
+}
+
 /** @param {number} [tabId] none for every tab */
 export function closeDocuments(tabId) {
   for (const [key, opening] of open) {

@@ -1,5 +1,6 @@
 // The requests that change nothing.
 
+import { knownDocument } from "./documents.js";
 import { Driver } from "./driver.js";
 import { asFault } from "./faults.js";
 import { admit, allFrames, dialogOf, frameHolding, framesWithin, topFrame } from "./frames.js";
@@ -18,8 +19,8 @@ const LOOK_EVERY_MS = 40;
  * @param {ViewKind} kind
  * @returns {Promise<{document: string, url: string, title: string, text: string, partial: boolean}>}
  */
-export async function viewOf(call, frame, kind) {
-  let { parts, partial, url, title } = await frame.doc.run("view", kind);
+export async function viewOf(call, frame, kind, walked = frame.doc.run("view", kind)) {
+  let { parts, partial, url, title } = await walked;
   const frames = await framesWithin(
     call,
     frame,
@@ -80,7 +81,9 @@ export function comesTrue(call, tabId, expected) {
  * @param {number} tabId
  */
 async function pageIn(call, tabId) {
-  return topFrame(call, await admittedTab(call, tabId));
+  const tab = await tabFacts(tabId);
+  await Promise.all([call.ask({ tab }), call.mayRead(tab.url)]);
+  return topFrame(call, tab);
 }
 
 /**
@@ -88,7 +91,12 @@ async function pageIn(call, tabId) {
  * @param {{tab: number, kind: ViewKind}} params
  */
 export async function view(call, { tab, kind }) {
-  return viewOf(call, await pageIn(call, tab), kind);
+  // The page is walked while the device decides. What it gave is dropped if the device refuses.
+  const known = await knownDocument(tab);
+  const early = known?.run("view", kind);
+  early?.catch(() => {});
+  const frame = await pageIn(call, tab);
+  return viewOf(call, frame, kind, frame.doc === known ? early : undefined);
 }
 
 /**

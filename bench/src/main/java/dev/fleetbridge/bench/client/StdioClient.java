@@ -31,9 +31,15 @@ public final class StdioClient implements Caller {
     String request = call.request(++lastId, Era.LEGACY);
     long start = System.nanoTime();
     send(request);
-    String response = receive();
-    long nanos = System.nanoTime() - start;
-    return Reply.of(Reply.JSON.readTree(response), lastId, nanos).checkedBy(call);
+    while (true) {
+      String line = receive();
+      long nanos = System.nanoTime() - start;
+      JsonNode message = Reply.JSON.readTree(line);
+      // A message without an id is a notification.
+      if (message.has("id")) {
+        return Reply.of(message, lastId, nanos).checkedBy(call);
+      }
+    }
   }
 
   /** Keeps this many calls open, as that many clients would. */

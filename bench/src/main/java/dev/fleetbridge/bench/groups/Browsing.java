@@ -94,13 +94,13 @@ public final class Browsing implements Group {
   /** Each click must have raised the page's counter by one. */
   private static Side clicks(Surfer surfer, Shop shop) throws Exception {
     surfer.visit(shop.url("/order"));
-    Reply form = surfer.snapshot("Quantity: 0");
+    Reply form = surfer.snapshot("Quantity 0");
     var count = new AtomicInteger();
     return Side.repeating(
         surfer.name(),
         () -> {
           long nanos = surfer.act("browser_click", form, "button \"Add one\"").nanos();
-          surfer.snapshot("Quantity: " + count.incrementAndGet());
+          surfer.snapshot("Quantity " + count.incrementAndGet());
           return nanos;
         });
   }

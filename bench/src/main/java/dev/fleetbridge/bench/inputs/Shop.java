@@ -29,7 +29,8 @@ public final class Shop implements AutoCloseable {
         <p><label>Address <input name=address></label>
         <p><label>Delivery <select name=delivery><option>Post<option>Courier</select></label>
         <p><label><input type=checkbox name=gift> Gift wrap</label>
-        <p><button type=button onclick="total.textContent++">Add one</button> Quantity: <span id=total>0</span>
+        <p><button type=button onclick="total.textContent = 'Quantity ' + ++total.dataset.n">Add one</button>
+        <p id=total data-n=0>Quantity 0
         <p><button>Place order</button></form>""");
     serve(
         "/orders",

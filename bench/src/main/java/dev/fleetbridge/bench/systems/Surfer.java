@@ -3,6 +3,7 @@ package dev.fleetbridge.bench.systems;
 import dev.fleetbridge.bench.client.Call;
 import dev.fleetbridge.bench.client.Caller;
 import dev.fleetbridge.bench.client.Check;
+import dev.fleetbridge.bench.client.Clients;
 import dev.fleetbridge.bench.client.Endpoint;
 import dev.fleetbridge.bench.client.Reply;
 import dev.fleetbridge.bench.client.StdioClient;
@@ -43,7 +44,7 @@ public record Surfer(
     chromium(lab, "--load-extension=" + extension).await("the extension", () -> isPaired(gateway));
     return new Surfer(
         "ours",
-        gateway::call,
+        new Clients(gateway, 1),
         "browser_get_accessibility_tree",
         "element_id",
         Pattern.compile("\\[([a-z]+\\d+)]"));
