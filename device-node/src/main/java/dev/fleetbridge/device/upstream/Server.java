@@ -3,11 +3,13 @@ package dev.fleetbridge.device.upstream;
 import dev.fleetbridge.device.upstream.catalog.Catalog;
 import dev.fleetbridge.device.upstream.catalog.Lists;
 import dev.fleetbridge.policy.DevicePolicy;
+import dev.fleetbridge.policy.upstream.ServerPolicy;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.ResourceUpdate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -28,6 +30,7 @@ final class Server {
   private final CompletableFuture<ActorRef<ServerActor.Command>> actor = new CompletableFuture<>();
   private final CompletableFuture<Void> tried = new CompletableFuture<>();
   private volatile @Nullable Catalog catalog;
+  private volatile Lists listed = Lists.NONE;
   private boolean stopped;
 
   /** {@code changed} must not block. */
@@ -77,7 +80,20 @@ final class Server {
     return tried;
   }
 
+  /** Keeps the tools listed while the same program restarts with another secret or policy. */
+  void succeed(Server earlier) {
+    ServerPolicy mine = recipe().policy();
+    ServerPolicy theirs = earlier.recipe().policy();
+    if (earlier.catalog != null
+        && Objects.equals(mine.command(), theirs.command())
+        && mine.args().equals(theirs.args())
+        && Objects.equals(mine.url(), theirs.url())) {
+      publish(earlier.listed);
+    }
+  }
+
   void publish(Lists lists) {
+    listed = lists;
     Catalog latest = Catalog.of(recipe().name(), recipe().policy(), device, lists);
     if (!latest.equals(catalog)) {
       catalog = latest;

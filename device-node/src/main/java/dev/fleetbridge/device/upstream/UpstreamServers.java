@@ -145,6 +145,7 @@ public final class UpstreamServers implements PassedOn {
                 new Connector(recipe, children, roots.all().stream().map(Root::path).toList()),
                 policy,
                 this::listsChanged);
+        Optional.ofNullable(old.get(recipe.name())).ifPresent(server::succeed);
         added.add(server);
       }
       next.add(server);
