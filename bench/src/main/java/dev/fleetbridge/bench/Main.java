@@ -2,6 +2,7 @@ package dev.fleetbridge.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fleetbridge.bench.groups.Browsing;
 import dev.fleetbridge.bench.groups.Commands;
 import dev.fleetbridge.bench.groups.Copies;
 import dev.fleetbridge.bench.groups.Dashboard;
@@ -16,6 +17,7 @@ import dev.fleetbridge.bench.groups.Repositories;
 import dev.fleetbridge.bench.groups.Run;
 import dev.fleetbridge.bench.groups.Scale;
 import dev.fleetbridge.bench.groups.Searches;
+import dev.fleetbridge.bench.groups.Soak;
 import dev.fleetbridge.bench.groups.Sweep;
 import dev.fleetbridge.bench.measuring.Table;
 import dev.fleetbridge.bench.systems.Lab;
@@ -50,14 +52,16 @@ public final class Main implements Callable<Integer> {
           new Documents(),
           new Repositories(),
           new Memories(),
+          new Browsing(),
           new Footprint(),
           new Overload(),
           new Copies(),
           new Scale(),
           new Dashboard(),
-          new Sweep());
+          new Sweep(),
+          new Soak());
 
-  @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all.")
+  @Parameters(paramLabel = "NAME", description = "Groups or rows to run. Default: all but soak.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--quick", description = "Short rounds and smaller inputs: rough figures.")
@@ -135,7 +139,11 @@ public final class Main implements Callable<Integer> {
 
   private Set<String> chosenRows(Group group) {
     return group.rows().stream()
-        .filter(row -> names.isEmpty() || names.contains(group.name()) || names.contains(row))
+        .filter(
+            row ->
+                (names.isEmpty() && group.runsUnasked())
+                    || names.contains(group.name())
+                    || names.contains(row))
         .collect(Collectors.toSet());
   }
 

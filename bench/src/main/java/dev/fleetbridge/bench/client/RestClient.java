@@ -17,6 +17,8 @@ public final class RestClient implements Caller, AutoCloseable {
     // This era has no handshake.
     endpoint = Endpoint.open(port, PATH, "", Era.MODERN);
     clients = new Clients(endpoint, 1);
+    // A gateway soon closes a connection on which nothing has been sent.
+    call(new Call("list_devices", _ -> {}));
   }
 
   @Override

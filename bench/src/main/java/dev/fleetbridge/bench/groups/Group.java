@@ -10,5 +10,10 @@ public interface Group {
   /** The names by which its rows can be asked for. */
   List<String> rows();
 
+  /** Whether a run that names nothing includes it. */
+  default boolean runsUnasked() {
+    return true;
+  }
+
   void measure(Run run, Lab lab) throws Exception;
 }

@@ -15,12 +15,14 @@ import dev.fleetbridge.bench.measuring.Sample;
 import dev.fleetbridge.bench.measuring.Side;
 import dev.fleetbridge.bench.measuring.Unit;
 import dev.fleetbridge.bench.sweep.Case;
+import dev.fleetbridge.bench.sweep.CommandCases;
+import dev.fleetbridge.bench.sweep.Desk;
 import dev.fleetbridge.bench.sweep.FileCases;
-import dev.fleetbridge.bench.sweep.OtherCases;
+import dev.fleetbridge.bench.sweep.FleetCases;
 import dev.fleetbridge.bench.systems.Fleet;
+import dev.fleetbridge.bench.systems.FullFleet;
 import dev.fleetbridge.bench.systems.Lab;
 import dev.fleetbridge.bench.systems.Program;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Each tool on a remote device through HTTP, stdio, REST and the command line. It has no targets.
@@ -47,14 +50,10 @@ public final class Sweep implements Group {
 
   @Override
   public void measure(Run run, Lab lab) throws Exception {
-    Path root = lab.folder("root");
-    var fleet = new Fleet(lab);
-    // The only device is every call's default.
-    fleet.up(Map.of(), "--no-local");
-    fleet.enrol(Map.of(), "--root", root, "--write", "--commands");
-    try (RestClient rest = fleet.rest("script")) {
-      run.row("credentials", table -> credentials(run, fleet, rest, root));
-      run.row("tools", table -> tools(run, lab, fleet, rest));
+    FullFleet fleet = FullFleet.start(lab, Map.of());
+    try (RestClient rest = fleet.fleet().rest(fleet.token("script", "rest"))) {
+      run.row("credentials", table -> credentials(run, fleet.fleet(), rest, fleet.root()));
+      run.row("tools", table -> tools(run, fleet, rest));
     }
   }
 
@@ -75,16 +74,18 @@ public final class Sweep implements Group {
     }
   }
 
-  private static void tools(Run run, Lab lab, Fleet fleet, Caller rest) throws Exception {
-    String token = fleet.token("bench");
+  private static void tools(Run run, FullFleet full, Caller rest) throws Exception {
+    Fleet fleet = full.fleet();
+    Lab lab = full.lab();
+    String token = full.token("bench", "computer");
     Map<String, String> asToken = Map.of("FLEETBRIDGE_TOKEN", token);
     Endpoint gateway = fleet.connect(token, "?toolsets=all");
     Program relay = lab.start(fleet.command(asToken, List.of("stdio", "--toolsets", "all")));
 
     try (var http = new Clients(gateway, 1)) {
       // Searches, sessions and changes belong to their caller, so the key has cases of its own.
-      List<Case> cases = cases(run, lab, http, "mcp");
-      List<Case> restCases = cases(run, lab, rest, "rest");
+      List<Case> cases = cases(run, full, http, "mcp");
+      List<Case> restCases = cases(run, full, rest, "rest");
       List<Way> ways =
           List.of(
               new Way(http, cases),
@@ -102,13 +103,13 @@ public final class Sweep implements Group {
     }
   }
 
-  private static List<Case> cases(Run run, Lab lab, Caller helper, String name) throws IOException {
-    var texts = new Texts(run.seed());
-    var cases = new ArrayList<Case>();
-    cases.addAll(new FileCases(helper, lab.folder("root/small-" + name), 4, 10, texts).all());
-    cases.addAll(new FileCases(helper, lab.folder("root/large-" + name), 1000, 1000, texts).all());
-    cases.addAll(new OtherCases(helper, lab.folder("root"), name).all());
-    return cases;
+  private static List<Case> cases(Run run, FullFleet fleet, Caller helper, String name)
+      throws Exception {
+    var desk = new Desk(fleet, helper, name, 1, run.seed());
+    return Stream.of(
+            new FileCases(desk).all(), new CommandCases(desk).all(), new FleetCases(desk).all())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static void time(Run run, int index, List<Way> ways) {

@@ -1,2 +1,2 @@
-/** Devices by the thousand: the product's own link, with no workers behind it. */
+/** Stand-ins with no work behind them: devices by the thousand, and an upstream server. */
 package dev.fleetbridge.bench.simulated;

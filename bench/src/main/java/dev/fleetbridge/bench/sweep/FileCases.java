@@ -1,7 +1,6 @@
 package dev.fleetbridge.bench.sweep;
 
 import dev.fleetbridge.bench.client.Call;
-import dev.fleetbridge.bench.client.Caller;
 import dev.fleetbridge.bench.client.Check;
 import dev.fleetbridge.bench.inputs.Changes;
 import dev.fleetbridge.bench.inputs.Texts;
@@ -10,161 +9,191 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The file and search tools, on a file and a folder of one size. */
-public final class FileCases {
-  /** A command line cannot carry a much longer argument. */
-  private static final int MAX_SENT_BYTES = 100 * 1024;
-
+/** The file, copy and search tools. */
+public record FileCases(Desk desk) {
   private static final String NEEDLE = "a needle in the haystack";
+  private static final int FILE_KIB = 100;
 
-  private final Caller helper;
-  private final Path base;
-  private final Path folder;
-  private final List<String> names;
-  private final Texts.TextFile file;
-  private final String sent;
-  private final String ofFile;
-  private final String ofFolder;
-  private int lastName;
+  /** Ten times this is about the longest argument that a command line can carry. */
+  private static final int SENT_KIB = 10;
 
-  /** The helper makes the calls that set a case up. */
-  public FileCases(Caller helper, Path base, int kibibytes, int files, Texts texts)
-      throws IOException {
-    this.helper = helper;
-    this.base = base;
-    folder = Files.createDirectory(base.resolve("folder"));
-    names = Texts.emptyFiles(folder, files);
-    for (String name : names) {
-      Files.writeString(folder.resolve(name), texts.ofSize(512));
+  private static final int FILES = 100;
+  private static final int READ_TOGETHER = 5;
+
+  private record Folder(Path path, List<String> names) {
+    Check isAt(Path place) {
+      return Check.fileHolds(place.resolve(names.getLast()), NEEDLE + "\n");
     }
-    Files.writeString(folder.resolve(names.getLast()), NEEDLE + "\n");
-    file = texts.file(base.resolve("file.txt"), kibibytes * 1024);
-    sent = texts.ofSize(Math.min(kibibytes * 1024, MAX_SENT_BYTES));
-    ofFile = kibibytes + " KiB";
-    ofFolder = files + " files";
+
+    Call delete() {
+      return new Call("delete_file", Check.exists(path, false), "path", path, "recursive", true);
+    }
+
+    Call findNeedle() {
+      return new Call(
+          "search_code", Check.contains(names.getLast()), "path", path, "pattern", NEEDLE);
+    }
+
+    Call findAll() {
+      return new Call(
+          "search_files",
+          Check.contains(names.size() + " matches"),
+          "path",
+          path,
+          "pattern",
+          "*.txt",
+          "max_results",
+          5000);
+    }
   }
 
-  public List<Case> all() throws IOException {
+  public List<Case> all() {
     return Stream.of(reads(), changes(), moves(), searches()).flatMap(List::stream).toList();
   }
 
   private List<Case> reads() {
-    Check start = Check.contains(file.text().substring(0, Texts.SMALL_BYTES - 1));
-    List<String> some =
-        names.stream().limit(50).map(name -> folder.resolve(name).toString()).toList();
     return List.of(
-        Case.of(ofFile, new Call("read_file", start, "path", file.path())),
-        Case.of(
-            ofFile,
-            new Call(
-                "get_file_info",
-                Check.contains("size=" + file.text().length()),
-                "path",
-                file.path())),
-        Case.of(ofFolder, new Call("list_directory", Check.containsAll(names), "path", folder)),
-        Case.of(
-            some.size() + " files",
-            new Call(
-                "read_multiple_files",
-                Check.containsAll(some).and(Check.contains(" 0 failed")),
-                "paths",
-                some)));
-  }
-
-  private List<Case> changes() throws IOException {
-    var edited = new Changes(base, file.text());
-    Supplier<Call> patches =
-        edited.edits(
-            (path, from, to, check) -> {
-              var edits = List.of(Map.of("old_text", from, "new_text", to));
-              var update = Map.of("op", "update", "path", path.toString(), "edits", edits);
-              return new Call("apply_patch", check, "operations", List.of(update));
-            });
-    Supplier<Call> writes = new Changes(base, sent).writes(Changes::rewrite);
-    Supplier<Call> edits = edited.edits(Changes::editBlock);
-    return List.of(
-        new Case("write_file", sent.length() / 1024 + " KiB", writes::get),
-        new Case("edit_block", ofFile, edits::get),
-        new Case("apply_patch", ofFile, patches::get),
+        onFile(
+            "read_file",
+            file ->
+                new Call(
+                    "read_file",
+                    Check.contains(file.text().substring(0, Texts.SMALL_BYTES)),
+                    "path",
+                    file.path())),
+        onFile(
+            "get_file_info",
+            file ->
+                new Call(
+                    "get_file_info",
+                    Check.contains("size=" + file.text().length()),
+                    "path",
+                    file.path())),
+        onFolder(
+            "list_directory",
+            folder ->
+                new Call(
+                    "list_directory", Check.containsAll(folder.names()), "path", folder.path())),
         new Case(
-            "undo_change",
-            ofFile,
+            "read_multiple_files",
+            desk.scaled(READ_TOGETHER) + " files",
             () -> {
-              helper.call(
-                  Changes.rewrite(file.path(), "gone", Check.fileHolds(file.path(), "gone")));
-              return new Call("undo_change", Check.fileHolds(file.path(), file.text()));
+              Folder folder = folder(READ_TOGETHER);
+              List<String> paths =
+                  folder.names().stream()
+                      .map(name -> folder.path().resolve(name).toString())
+                      .toList();
+              return new Call(
+                  "read_multiple_files",
+                  Check.containsAll(paths).and(Check.contains(NEEDLE)),
+                  "paths",
+                  paths);
             }));
   }
 
-  /** Each puts the folder back where it was, for the next. */
-  private List<Case> moves() {
-    Call delete =
-        new Call("delete_file", Check.contains("trash_id"), "path", folder, "recursive", true);
+  private List<Case> changes() {
     return List.of(
         new Case(
-            "move_file",
-            ofFolder,
-            () -> {
-              Path away = Files.move(folder, base.resolve("away-" + ++lastName));
-              return new Call("move_file", isBack(), "source", away, "destination", folder);
+            "write_file",
+            desk.scaled(SENT_KIB) + " KiB",
+            () ->
+                changesOf(desk.texts().ofSize(desk.scaled(SENT_KIB) * 1024))
+                    .writes(Changes::rewrite)
+                    .get()),
+        onFile("edit_block", file -> changesOf(file.text()).edits(Changes::editBlock).get()),
+        onFile("apply_patch", file -> changesOf(file.text()).edits(FileCases::patch).get()),
+        onFile(
+            "undo_change",
+            file -> {
+              desk.call(Changes.rewrite(file.path(), "gone", Check.fileHolds(file.path(), "gone")));
+              return new Call("undo_change", Check.fileHolds(file.path(), file.text()));
             }),
         new Case(
-            "restore_deleted", ofFolder, () -> restore(Case.idIn(helper.call(delete), "trash_id"))),
-        new Case(
-            "delete_file",
-            ofFolder,
+            "create_directory",
+            "",
             () -> {
-              Path doomed = Files.createDirectory(base.resolve("doomed-" + ++lastName));
-              Texts.emptyFiles(doomed, names.size());
-              return new Call(
-                  "delete_file", Check.exists(doomed, false), "path", doomed, "recursive", true);
-            }));
+              Path made = desk.fresh().resolve("made");
+              return new Call("create_directory", Check.exists(made, true), "path", made);
+            }),
+        Case.report("list_changes", "create_directory"));
   }
 
-  private Call restore(String id) {
-    return new Call("restore_deleted", isBack(), "trash_id", id);
+  private Changes changesOf(String text) throws IOException {
+    return new Changes(desk.fresh(), text);
   }
 
-  private Check isBack() {
-    return Check.fileHolds(folder.resolve(names.getLast()), NEEDLE + "\n");
+  private static Call patch(Path file, String from, String to, Check check) {
+    var edits = List.of(Map.of("old_text", from, "new_text", to));
+    var update = Map.of("op", "update", "path", file.toString(), "edits", edits);
+    return new Call("apply_patch", check, "operations", List.of(update));
+  }
+
+  private List<Case> moves() {
+    return List.of(
+        onFolder("move_file", folder -> carry("move_file", folder)),
+        onFolder("copy_file", folder -> carry("copy_file", folder)),
+        onFolder(
+            "restore_deleted",
+            folder ->
+                new Call(
+                    "restore_deleted",
+                    folder.isAt(folder.path()),
+                    "trash_id",
+                    desk.idFrom(folder.delete(), "trash_id"))),
+        onFolder("delete_file", Folder::delete),
+        Case.report("list_deleted", "input-"));
+  }
+
+  private static Call carry(String tool, Folder folder) {
+    Path place = folder.path().resolveSibling("elsewhere");
+    return new Call(tool, folder.isAt(place), "source", folder.path(), "destination", place);
   }
 
   private List<Case> searches() {
-    Check found = Check.contains(names.getLast());
-    Call code = new Call("search_code", found, "path", folder, "pattern", NEEDLE);
-    Call every =
-        new Call(
-            "search_files",
-            Check.contains(names.size() + " matches"),
-            "path",
-            folder,
-            "pattern",
-            "*.txt",
-            "max_results",
-            5000);
     return List.of(
-        Case.of(ofFolder, code),
-        Case.of(ofFolder, every),
-        new Case(
+        onFolder("search_files", Folder::findAll),
+        onFolder(
             "get_more_search_results",
-            ofFolder,
-            () ->
+            folder ->
                 new Call(
                     "get_more_search_results",
-                    found,
+                    Check.contains(folder.names().getLast()),
                     "search_id",
-                    Case.idIn(helper.call(every), "search_id"),
+                    desk.idFrom(folder.findAll(), "search_id"),
                     "length",
                     5000)),
-        new Case(
+        onFolder("search_code", Folder::findNeedle),
+        onFolder(
             "stop_search",
-            ofFolder,
-            () -> {
-              String id = Case.idIn(helper.call(code), "search_id");
+            folder -> {
+              String id = desk.idFrom(folder.findNeedle(), "search_id");
               return new Call("stop_search", Check.contains(id), "search_id", id);
-            }));
+            }),
+        Case.report("list_searches", "needle"));
+  }
+
+  private Case onFile(String tool, Case.On<Texts.TextFile> on) {
+    int kib = desk.scaled(FILE_KIB);
+    return new Case(
+        tool,
+        kib + " KiB",
+        () -> on.call(desk.texts().file(desk.fresh().resolve("file.txt"), kib * 1024)));
+  }
+
+  private Case onFolder(String tool, Case.On<Folder> on) {
+    return new Case(tool, desk.scaled(FILES) + " files", () -> on.call(folder(FILES)));
+  }
+
+  private Folder folder(int usualFiles) throws IOException {
+    Path folder = Files.createDirectory(desk.fresh().resolve("folder"));
+    List<String> names = Texts.emptyFiles(folder, desk.scaled(usualFiles));
+    for (String name : names) {
+      Files.writeString(
+          folder.resolve(name),
+          name.equals(names.getLast()) ? NEEDLE + "\n" : desk.texts().ofSize(256));
+    }
+    return new Folder(folder, names);
   }
 }

@@ -8,9 +8,9 @@ import dev.fleetbridge.bench.client.Era;
 import dev.fleetbridge.bench.client.Reply;
 import dev.fleetbridge.bench.client.RestClient;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,9 @@ public final class Fleet {
       socket.setSoTimeout(60_000);
       socket.getOutputStream().write(request.getBytes(UTF_8));
       return new String(socket.getInputStream().readNBytes(12), UTF_8).equals("HTTP/1.1 200");
-    } catch (ConnectException notYet) {
+    } catch (SocketException notYet) {
+      // Refused, or reset by the socket with which a starting gateway tries its port.
+
       return false;
     }
   }
@@ -79,10 +81,8 @@ public final class Fleet {
     return Endpoint.open(port, "/mcp" + query, token, Era.LEGACY);
   }
 
-  /** A caller with a new REST key. */
-  public RestClient rest(String name) throws IOException, InterruptedException {
-    return new RestClient(
-        port, run(List.of("token", "create", name, "--route", "rest")).text().strip());
+  public RestClient rest(String key) throws IOException {
+    return new RestClient(port, key);
   }
 
   /** A caller that has signed in by OAuth, and may read files. */

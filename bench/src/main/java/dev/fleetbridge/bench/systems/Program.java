@@ -36,7 +36,7 @@ public record Program(Process process, Path log) {
     return 100.0 * cpuTime().minus(before).toNanos() / time.toNanos();
   }
 
-  private Duration cpuTime() {
+  public Duration cpuTime() {
     return process.info().totalCpuDuration().orElseThrow();
   }
 

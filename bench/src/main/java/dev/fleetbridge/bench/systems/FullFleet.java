@@ -1,0 +1,75 @@
+package dev.fleetbridge.bench.systems;
+
+import dev.fleetbridge.bench.client.Endpoint;
+import dev.fleetbridge.bench.simulated.EchoServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A gateway and one remote device that offers every tool, with an upstream server named `up`. */
+public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, Path root) {
+  private static final String SCOPES =
+      "computer:read,computer:write,computer:execute,computer:process,desktop:observe,media:discover,browser:read,browser:act";
+
+  /** The variables are added to the device's environment. */
+  public static FullFleet start(Lab lab, Map<String, String> variables) throws Exception {
+    var fleet = new Fleet(lab);
+    // The only device is every call's default.
+    Program gateway = fleet.up(Map.of(), "--no-local");
+    Files.writeString(
+        lab.folder(Fleet.REMOTE + "/fleetbridge").resolve("device.yaml"),
+        """
+        filesystem: {roots: ['%1$s'], writable_roots: ['%1$s']}
+        commands: {mode: unrestricted}
+        processes: {allow_kill: true}
+        desktop: {observe: true}
+        media: {discover: true}
+        browser: {trusted_domains: [127.0.0.1]}
+        mcpServers:
+          up:
+            command: '%2$s'
+            args: [-XX:+UseSerialGC, -XX:TieredStopAtLevel=1, -cp, '%3$s', %4$s]
+            required: true
+            policy: {readOnlyTools: [echo]}
+        """
+            .formatted(
+                lab.folder("root"),
+                Lab.java(),
+                System.getProperty("java.class.path"),
+                EchoServer.class.getName()));
+    return new FullFleet(lab, fleet, gateway, fleet.enrol(variables), lab.folder("root"));
+  }
+
+  /** A token with every scope, for the route `computer` or `rest`. */
+  public String token(String name, String route) throws IOException, InterruptedException {
+    return fleet
+        .run(List.of("token", "create", name, "--route", route, "--scopes", SCOPES))
+        .text()
+        .strip();
+  }
+
+  public Endpoint connect(String token) throws IOException {
+    return fleet.connect(token, "?toolsets=all");
+  }
+
+  /** Changes a key of device.yaml, and waits until the running device has adopted it. */
+  public void set(String key, Object value) throws Exception {
+    long before = adoptions();
+    onDevice("config", "set", key, value);
+    device.await("the change of " + key, () -> adoptions() > before);
+  }
+
+  private long adoptions() throws IOException {
+    return Files.readString(device.log())
+        .lines()
+        .filter(line -> line.contains("Adopted the change"))
+        .count();
+  }
+
+  String onDevice(Object... words) throws IOException, InterruptedException {
+    return lab.run(fleet.launch(Fleet.REMOTE, Map.of(), List.of(words)), Set.of(0)).text().strip();
+  }
+}
