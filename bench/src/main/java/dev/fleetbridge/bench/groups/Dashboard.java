@@ -42,7 +42,9 @@ public final class Dashboard implements Group {
           new Search("text in the oldest record only", 1, Map.of("text", AuditHistory.RARE_TEXT)),
           new Search("six letters in no record", 0, Map.of("text", "secret")),
           new Search("four characters in no record", 0, Map.of("text", ".env")),
-          new Search("two letters in no record", 0, Map.of("text", "qz")));
+          new Search("three letters in no record", 0, Map.of("text", "ssh")),
+          new Search("two letters in no record", 0, Map.of("text", "qz")),
+          new Search("one letter in no record", 0, Map.of("text", "z")));
 
   public Dashboard() {}
 

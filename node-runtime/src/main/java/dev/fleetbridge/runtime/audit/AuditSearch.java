@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -20,8 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Searches a log, newest first, through an index of 64 bytes a record. The index is extended by
- * searches and never by the log's writer, so calls do not pay for it. One instance serves a log.
+ * Searches a log, newest first, through an index of 40 bytes a record and its text. The index is
+ * extended by searches and never by the log's writer, so calls do not pay for it. One instance
+ * serves a log.
  */
 public final class AuditSearch {
   private static final int BLOCK_ROWS = 4096;
@@ -54,15 +56,15 @@ public final class AuditSearch {
     try (Stream<Path> files = Files.list(indexes())) {
       before = files.toList();
     }
-    var inUse = new HashSet<Path>();
+    var inUse = new HashSet<String>();
     visitFiles(
         file -> {
-          inUse.add(indexes().resolve(file.key() + IndexedFile.SUFFIX));
+          inUse.addAll(file.indexNames());
           catchUp(file);
           return true;
         });
     for (Path index : before) {
-      if (!inUse.contains(index)) {
+      if (!inUse.contains(String.valueOf(index.getFileName()))) {
         Files.deleteIfExists(index);
       }
     }
@@ -153,8 +155,10 @@ public final class AuditSearch {
     }
 
     private void sift(IndexedFile file, long first, LongBuffer rows) throws IOException {
+      String text = query.text();
+      BitSet withText = text == null ? null : file.texts().rowsWith(text, rows);
       for (int row = rows.limit() / IndexRow.WORDS - 1; row >= 0; row--) {
-        if (!sieve.passes(rows, row)) {
+        if ((withText != null && !withText.get(row)) || !sieve.passes(rows, row)) {
           continue;
         }
         if (found.size() == limit || readNanos > readLimit.toNanos()) {

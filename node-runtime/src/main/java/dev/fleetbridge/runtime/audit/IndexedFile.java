@@ -17,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -24,17 +25,22 @@ import java.util.Optional;
  * follows the file through rotations, and it is made anew whenever it does not fit.
  */
 final class IndexedFile implements Closeable {
-  /** The format's version. */
-  static final String SUFFIX = ".1.index";
+  /** With the format's version. */
+  private static final String ROWS = ".2.index";
+
+  private static final String TEXTS = ".2.text";
 
   private static final int BLOCK_BYTES = 256 * 1024;
+  private static final int BLOCK_ROWS = 4096;
   private static final int KEY_BYTES = 128;
 
   private final FileChannel log;
   private final FileChannel index;
+  private final TextColumn texts;
   private final String key;
 
-  private IndexedFile(FileChannel log, FileChannel index, String key) {
+  private IndexedFile(FileChannel log, FileChannel index, TextColumn texts, String key) {
+    this.texts = texts;
     this.log = log;
     this.index = index;
     this.key = key;
@@ -56,17 +62,32 @@ final class IndexedFile implements Closeable {
         return Optional.empty();
       }
       String key = Sha256.hex(firstLine).substring(0, 16);
-      var index =
-          FileChannel.open(
-              indexes.resolve(key + SUFFIX),
-              StandardOpenOption.CREATE,
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE);
-      return Optional.of(new IndexedFile(log, index, key));
+      FileChannel index = openOrCreate(indexes.resolve(key + ROWS));
+      try {
+        var texts = new TextColumn(openOrCreate(indexes.resolve(key + TEXTS)));
+        return Optional.of(new IndexedFile(log, index, texts, key));
+      } catch (IOException failure) {
+        index.close();
+        throw failure;
+      }
     } catch (IOException failure) {
       log.close();
       throw failure;
     }
+  }
+
+  private static FileChannel openOrCreate(Path file) throws IOException {
+    return FileChannel.open(
+        file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+  }
+
+  /** What its index is saved as. */
+  List<String> indexNames() {
+    return List.of(key + ROWS, key + TEXTS);
+  }
+
+  TextColumn texts() {
+    return texts;
   }
 
   String key() {
@@ -78,7 +99,7 @@ final class IndexedFile implements Closeable {
     long offset = indexedBytes();
     long end = log.size();
     long rowsBefore = index.size();
-    var rows = ByteBuffer.allocate(BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    var rows = ByteBuffer.allocate(BLOCK_ROWS * IndexRow.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     var line = new ByteArrayOutputStream();
     for (long at = offset; at < end; at += BLOCK_BYTES) {
       byte[] block = read(log, at, (int) Math.min(BLOCK_BYTES, end - at));
@@ -86,7 +107,7 @@ final class IndexedFile implements Closeable {
       for (int i = 0; i < block.length; i++) {
         if (block[i] == '\n') {
           line.write(block, start, i - start);
-          add(rows, rowOf(offset, line.toByteArray()));
+          add(rows, offset, line.toByteArray());
           line.reset();
           start = i + 1;
           offset = at + start;
@@ -96,6 +117,7 @@ final class IndexedFile implements Closeable {
     }
     flush(rows);
     if (index.size() > rowsBefore) {
+      texts.force();
       index.force(false);
     }
     return index.size() / IndexRow.BYTES;
@@ -109,24 +131,32 @@ final class IndexedFile implements Closeable {
       long offset = IndexRow.offsetOf(last, 0);
       int length = IndexRow.lengthOf(last, 0);
       byte[] line = read(log, offset, length + 1);
+      JsonNode record = recordIn(Arrays.copyOf(line, length));
+      byte[] entry = TextColumn.entryOf(record);
+      long textStart = IndexRow.textStartOf(last, 0);
       if (line[length] == '\n'
-          && last.equals(LongBuffer.wrap(rowOf(offset, Arrays.copyOf(line, length))))) {
+          && last.equals(
+              LongBuffer.wrap(IndexRow.of(offset, length, record, textStart, entry.length)))
+          && texts.has(textStart, entry)) {
         index.truncate(count * IndexRow.BYTES);
+        texts.endAt(textStart + entry.length);
         return offset + length + 1;
       }
     }
     index.truncate(0);
+    texts.endAt(0);
     return 0;
   }
 
-  private static long[] rowOf(long offset, byte[] line) {
-    return IndexRow.of(
-        offset,
-        Math.min(line.length, IndexRow.MAX_LINE_BYTES),
-        AuditReader.parse(line).orElseGet(Json::object));
+  private static JsonNode recordIn(byte[] line) {
+    return AuditReader.parse(line).orElseGet(Json::object);
   }
 
-  private void add(ByteBuffer rows, long[] row) throws IOException {
+  private void add(ByteBuffer rows, long offset, byte[] line) throws IOException {
+    JsonNode record = recordIn(line);
+    byte[] entry = TextColumn.entryOf(record);
+    int length = Math.min(line.length, IndexRow.MAX_LINE_BYTES);
+    long[] row = IndexRow.of(offset, length, record, texts.add(entry), entry.length);
     for (long word : row) {
       rows.putLong(word);
     }
@@ -136,6 +166,7 @@ final class IndexedFile implements Closeable {
   }
 
   private void flush(ByteBuffer rows) throws IOException {
+    texts.flush();
     for (rows.flip(); rows.hasRemaining(); ) {
       index.write(rows, index.size());
     }
@@ -154,7 +185,7 @@ final class IndexedFile implements Closeable {
   }
 
   /** Whatever lies past the end of the file reads as zeros. */
-  private static byte[] read(FileChannel file, long position, int length) throws IOException {
+  static byte[] read(FileChannel file, long position, int length) throws IOException {
     var bytes = ByteBuffer.allocate(length);
     fill(file, position, bytes);
     return bytes.array();
@@ -168,7 +199,8 @@ final class IndexedFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (log) {
+    try (log;
+        texts) {
       index.close();
     }
   }

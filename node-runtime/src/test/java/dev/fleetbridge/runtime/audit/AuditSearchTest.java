@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AuditSearchTest {
   private static final List<String> WORDS =
@@ -42,15 +44,36 @@ class AuditSearchTest {
     }
   }
 
-  @Test
-  void a_damaged_index_is_made_anew() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {".index", ".text"})
+  void a_damaged_index_is_made_anew(String part) throws IOException {
     append(40);
     compare(Duration.ZERO);
+
     try (var indexes = Files.list(folder.resolve("log-index"))) {
-      Files.write(indexes.findFirst().orElseThrow(), new byte[1000]);
+      Files.write(
+          indexes.filter(file -> file.toString().endsWith(part)).findFirst().orElseThrow(),
+          new byte[1000]);
     }
 
     compare(Duration.ZERO);
+  }
+
+  /** With no time for reading, a page ends at the second record that the index lets through. */
+  @ParameterizedTest
+  @ValueSource(strings = {"q", "qz", "Ω", "qzx", "qzxω"})
+  void a_rare_text_of_any_length_is_found_without_reading_other_records(String text)
+      throws IOException {
+    String filler = "{\"detail\": \"%s\"}\n".formatted("abcdefghijklmnop".repeat(20));
+    Files.writeString(
+        folder.resolve("log.jsonl"),
+        filler.repeat(900) + "{\"detail\": \"QZXΩ\"}\n" + filler.repeat(900));
+    AuditQuery query = Shapes.read(AuditQuery.class, Json.object().put("text", text));
+
+    AuditSearch.Page page = new AuditSearch(folder, "log", Duration.ZERO).find(query, null, 5);
+
+    assertThat(page.records()).containsExactly(Json.object().put("detail", "QZXΩ"));
+    assertThat(page.next()).isNull();
   }
 
   private void append(int count) throws IOException {
