@@ -1,15 +1,17 @@
-// Each action of the dashboard in Chromium, checked by its effect. The steps build on each other.
+// Each action of the dashboard in Chromium, by keyboard, checked by its effect. The steps build on
+// each other.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, beforeEach, test } from "node:test";
-import { callTool, closeAll, faults, folder, gateway, grantTo, newPage, onMachine, owner, totp, write } from "./scene.js";
+import { byKeyboard, callTool, closeAll, faults, folder, gateway, grantTo, newPage, onMachine, owner, totp, write } from "./scene.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const PASSPHRASE = "seven quiet harbour lights";
 
 const page = await newPage();
 const dialog = page.getByRole("dialog");
-const press = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
+const press = (name, within = page) => byKeyboard(within.getByRole("button", { name, exact: true }));
+const follow = (name, within = page) => byKeyboard(within.getByRole("link", { name }));
 const sees = (text, within = page) => within.getByText(text).first().waitFor();
 const row = (text) => page.getByRole("row").filter({ hasText: text });
 const open = (view) => page.goto(`/dashboard#/${view}`);
@@ -51,7 +53,7 @@ test("an invite, made by keyboard, enrols a device that then appears in the pict
   write("laptop/home/device.yaml", "search: {stall_ms: 1000}\n");
   laptopSays = onMachine("laptop", `${await dialog.locator("code").textContent()} --write --commands --no-sandbox`);
   await page.keyboard.press("Escape");
-  await page.locator(".branch", { hasText: "gateway" }).getByRole("link", { name: "laptop" }).click();
+  await follow("laptop", page.locator(".branch", { hasText: "gateway" }));
   await sees("env=test");
   await sees(/GiB free of/);
 });
@@ -71,8 +73,8 @@ test("a token is created with the scopes that were ticked", async () => {
   await open("access");
   await press("Create a token");
   await dialog.getByLabel("Name", { exact: true }).fill("claude");
-  await dialog.getByLabel("computer:write").check();
-  await dialog.getByLabel("computer:execute").check();
+  await byKeyboard(dialog.getByLabel("computer:write"), "Space");
+  await byKeyboard(dialog.getByLabel("computer:execute"), "Space");
   await press("Create", dialog);
   token = await dialog.locator("code").textContent();
   await confirm("Done");
@@ -92,7 +94,7 @@ test("another caller's session is shown as text, and stopped", async () => {
 test("a search shows its restarts, and is stopped", async () => {
   for (let i = 0; i < 90; i++) write(`laptop/root/slow/${i}.txt`, `${"a".repeat(60)}!b\n`);
   const reply = onLaptop("search_code", { path: "slow", pattern: "^(a+)+\\1b", regex: true, timeout_ms: 300_000 });
-  await page.getByRole("link", { name: "Searches" }).click();
+  await follow("Searches");
   await row("Running").locator(".badge.warn").waitFor();
   await press("Stop");
   await row("Cancelled").waitFor();
@@ -102,7 +104,7 @@ test("a search shows its restarts, and is stopped", async () => {
 
 test("a change is undone from its diff", async () => {
   await onLaptop("edit_block", { path: "notes.txt", old_string: "second line", new_string: MARKUP });
-  await page.getByRole("link", { name: "Changes" }).click();
+  await follow("Changes");
   await press("Review", row("edit_block"));
   await sees("-second line", dialog);
   await sees(`+${MARKUP}`, dialog);
@@ -111,14 +113,16 @@ test("a change is undone from its diff", async () => {
 });
 
 test("the inbox shows the exact diff and command, and approves, takes back and denies", async () => {
-  const edit = () => onLaptop("write_file", { path: ".bashrc", content: "alias a=b\n" });
+  write("laptop/root/.bashrc", "umask 077\n");
+  const edit = () => onLaptop("write_file", { path: ".bashrc", content: "alias a=b\n", mode: "rewrite" });
   const remove = (path) => onLaptop("run_command", { command: `rm -r ${path} # \u202e${MARKUP}` });
   for (const ask of [edit, () => remove("slow"), () => remove("other")]) assert.match(await ask(), /APPROVAL_REQUIRED/);
-  await page.getByRole("link", { name: /Approvals\s*3/ }).click();
+  await follow(/Approvals\s*3/);
   const [first, second, third] = ["+alias a=b", "rm -r slow", "rm -r other"].map((hasText) => page.getByRole("article").filter({ hasText }));
   assert.equal(await second.locator("pre").textContent(), `rm -r slow # U+202E${MARKUP}`);
+  await sees("-umask 077", first);
   await press("Approve", first);
-  await sees("Approved.", first);
+  await sees("Approved.", first.locator(":focus-within"));
   await edit();
   assert.equal(fileOnLaptop(".bashrc"), "alias a=b\n");
   await press("Deny", second);
@@ -178,7 +182,7 @@ test("a grant, a client and then all grants are revoked", async () => {
 test("a machine joins by its code when the keys match, and another is turned away", async () => {
   for (const [name, answer, ending] of [["desk", "Confirm", /Connected to/], ["stray", "Turn it away", /turned this machine away/]]) {
     await open("devices");
-    await page.getByRole("link", { name: "Enter a code" }).click();
+    await follow("Enter a code");
     const says = onMachine(name, await page.locator(".copyable code").textContent());
     const [, code, ...keys] = await says(/code {2,}(\S+)\s+device key +(.+)\s+gateway key +(.+)\n/);
     await page.getByLabel("Code").fill(code.toLowerCase());

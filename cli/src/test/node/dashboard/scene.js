@@ -23,6 +23,21 @@ export async function newPage(options) {
   return page;
 }
 
+/** Tabs to a control, which must show that it has the focus, and presses the key on it. */
+export async function byKeyboard(control, key = "Enter") {
+  const { keyboard } = control.page();
+  const tabToward = (element) => {
+    if (element.matches(":focus-visible")) return null;
+    const isBehind = element.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING;
+    return isBehind ? "Shift+Tab" : "Tab";
+  };
+  for (let tabs = 0, tab; (tab = await control.evaluate(tabToward)); tabs++) {
+    assert.ok(tabs < 150, `Tab does not reach ${control}`);
+    await keyboard.press(tab);
+  }
+  await keyboard.press(key);
+}
+
 export async function closeAll() {
   machines.forEach((machine) => machine.kill("SIGKILL"));
   await browser.close();

@@ -36,7 +36,7 @@ export function approvals() {
 function card(approval) {
   const answerWith = (label, value, style) => h(`button${style}`, { name: 'answer', value }, label);
   const settle = (...content) => element.querySelector('.actions').replaceChildren(...content);
-  const outcome = (text, tone) => h(`span.status.${tone}`, { role: 'status' }, text);
+  const outcome = (text, tone) => h(`span.status.${tone}`, { role: 'status', tabindex: -1 }, text);
   let answered = false;
   const element = form(
     [
@@ -54,6 +54,8 @@ function card(approval) {
         settle(outcome('Denied', 'bad'));
       }
       answered = true;
+      // The button that had the focus has gone.
+      element.querySelector('[role=status]').focus();
     });
   return Object.assign(h('article.card.approval', element), {
     lapse() {
@@ -62,19 +64,21 @@ function card(approval) {
   });
 }
 
-const action = ({ device, tool, arguments: fields, risks, why }) => h('div.stack.action',
+const action = ({ device, tool, arguments: fields, risks, why, diff: change }) => h('div.stack.action',
   h('div', h('p.badges', h('strong', tool), 'on', h('a', { href: `#/devices/${device}` }, device), badges(risks.map(words), 'warn')), h('p.muted', why)),
-  exactly(fields));
+  change && [h('p.muted', 'Against what was there when it asked'), diff(change.replace(/\n$/, '')), h('p.muted', 'The call')],
+  exactly(fields, Boolean(change)));
 
 /** Every argument: texts to be written as a diff, a command as it is, and the rest by name. */
-function exactly({ command: commandLine, diff: patch, content, old_string, new_string, old_text, new_text, operations, edits, ...rest }) {
+function exactly({ command: commandLine, diff: patch, content, old_string, new_string, old_text, new_text, operations, edits, ...rest }, compared) {
   const { true: flags = [], false: named = [] } = Object.groupBy(Object.entries(rest), ([, value]) => typeof value === 'boolean');
   return [
     commandLine != null && h('pre.command', textOf(commandLine)),
     named.length > 0 && facts(Object.fromEntries(named.map(([name, value]) => [name, h('code.lines', textOf(value))]))),
     patch != null && diff(textOf(patch)),
-    [[old_string, new_string], [old_text, new_text], [undefined, content]]
+    [[old_string, new_string], [old_text, new_text], [undefined, compared ? undefined : content]]
       .map(([before, after]) => (before ?? after) != null && replacement(textOf(before), textOf(after))),
+    compared && content != null && h('pre', textOf(content)),
     flags.length > 0 && h('p.badges', flags.map(([name, on]) => badges([`${name}: ${on}`], on ? 'warn' : 'plain'))),
     [operations ?? [], edits ?? []].flat().map((step) => h('div.stack.step', step?.constructor === Object ? exactly(step) : h('pre', textOf(step)))),
   ];

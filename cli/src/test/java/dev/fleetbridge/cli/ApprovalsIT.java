@@ -79,6 +79,20 @@ class ApprovalsIT {
   }
 
   @Test
+  void a_rewrite_is_shown_as_a_diff_to_the_owner_and_not_to_the_caller() {
+    Machine.write(root.resolve(".zshrc"), "kept\nold line\n");
+
+    String refusal =
+        client
+            .call("write_file", "path", ".zshrc", "content", "kept\nnew line\n", "mode", "rewrite")
+            .refusal();
+
+    assertThat(refusal).startsWith("APPROVAL_REQUIRED").doesNotContain("old line");
+    assertThat(owner.run("approvals").data())
+        .contains("|  kept\n    | -old line\n    | +new line\n");
+  }
+
+  @Test
   void the_owner_can_allow_an_action_for_a_time() {
     String id = approvalIn(client.call("run_command", "command", "rm -rf cache").refusal());
     assertThat(owner.run("approve", id, "--for", "soon").refusal()).contains("such as 30m");

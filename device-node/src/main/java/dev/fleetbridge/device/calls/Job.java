@@ -26,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,11 @@ public final class Job {
 
   /** Call before changing anything. Unless the profile allows the risks, it ends the job. */
   public void require(List<Risk> risks) {
+    require(risks, () -> "");
+  }
+
+  /** The same, with a diff that is made only if the owner is asked. The caller never sees it. */
+  public void require(List<Risk> risks, Supplier<String> diff) {
     Set<Risk.Kind> approved =
         Stream.of(Risk.Kind.values()).filter(this::isApproved).collect(Collectors.toSet());
     switch (profile.decide(effect, risks, approved)) {
@@ -110,7 +116,7 @@ public final class Job {
                 ErrorCode.APPROVAL_REQUIRED,
                 asked.reasons(),
                 "Nothing ran. Only the owner can approve it, through a gateway.");
-        outcome.complete(new Outcome.Failed(problem, Risk.kinds(risks)));
+        outcome.complete(new Outcome.Failed(problem, Risk.kinds(risks), diff.get()));
         throw new Refusal(problem);
       }
     }

@@ -11,7 +11,11 @@ import java.util.List;
 sealed interface Outcome {
   record Done(ToolResult result) implements Outcome {}
 
-  record Failed(Problem problem, List<String> risks) implements Outcome {}
+  record Failed(Problem problem, List<String> risks, String diff) implements Outcome {
+    Failed(Problem problem, List<String> risks) {
+      this(problem, risks, "");
+    }
+  }
 
   default Reply toReply(Call call) {
     return switch (this) {
@@ -20,10 +24,10 @@ sealed interface Outcome {
               call.getId(),
               call.getOneOfMany() ? result.comparable() : result,
               call.getStructured());
-      case Failed(Problem problem, List<String> risks) ->
+      case Failed(Problem problem, List<String> risks, String diff) ->
           Reply.newBuilder()
               .setId(call.getId())
-              .setFailure(problem.toFailure().toBuilder().addAllRisks(risks))
+              .setFailure(problem.toFailure().toBuilder().addAllRisks(risks).setDiff(diff))
               .build();
     };
   }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** One request to the owner, for one call or a batch. */
 public record Approval(
@@ -28,9 +29,18 @@ public record Approval(
     DENIED
   }
 
-  /** A call as the owner sees it: where, what, and why it is risky. */
+  /**
+   * A call as the owner sees it: where, what, and why it is risky.
+   *
+   * @param diff of the files that it replaces, as the device found them when it asked
+   */
   public record Shown(
-      String device, String tool, ObjectNode arguments, List<String> risks, String why) {}
+      String device,
+      String tool,
+      ObjectNode arguments,
+      List<String> risks,
+      String why,
+      @Nullable String diff) {}
 
   /** Nothing is cut short and nothing can hide, since the owner agrees to exactly this. */
   public String render() {
@@ -50,6 +60,10 @@ public record Approval(
                 + argument.getKey()
                 + ": "
                 + Visible.escape(value.isTextual() ? value.textValue() : value.toString()));
+      }
+      if (action.diff() != null) {
+        text.add("    against what was there when it asked:");
+        action.diff().lines().forEach(line -> text.add("    | " + Visible.escape(line)));
       }
       text.add(
           "    risk: " + Visible.escape(String.join(", ", action.risks()) + ". " + action.why()));

@@ -59,7 +59,8 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
             action.target().name(),
             action,
             failure.getRisksList(),
-            failure.getMessage());
+            failure.getMessage(),
+            failure.getDiff());
     return CompletableFuture.supplyAsync(
         () ->
             ask(
@@ -154,7 +155,8 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
                               action.target().name(),
                               action,
                               advice.risks(),
-                              advice.reason()));
+                              advice.reason(),
+                              ""));
                   case BLOCKED ->
                       throw new Refusal(
                           ErrorCode.POLICY_DENIED,
@@ -204,7 +206,8 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
                   spread.deviceNames(),
                   spread.actions().getFirst(),
                   risks,
-                  why);
+                  why,
+                  "");
             });
   }
 
@@ -254,11 +257,17 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
         requireNonNull(action.workspace()).device(),
         action,
         List.of(risky.risk()),
-        risky.why());
+        risky.why(),
+        "");
   }
 
   private static Approvals.Item itemOf(
-      String fingerprint, String where, Action action, List<String> risks, String why) {
+      String fingerprint,
+      String where,
+      Action action,
+      List<String> risks,
+      String why,
+      String diff) {
     Workspace workspace = action.workspace();
     String place =
         workspace == null
@@ -271,7 +280,8 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
             action.tool().name(),
             (ObjectNode) Json.tree(action.call()),
             risks,
-            why + place));
+            why + place,
+            diff.isEmpty() ? null : diff));
   }
 
   private static Problem denied(Approval approval) {

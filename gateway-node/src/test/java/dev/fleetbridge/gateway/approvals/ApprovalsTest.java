@@ -112,7 +112,12 @@ class ApprovalsTest {
   private Approval request(String... fingerprints) {
     var shown =
         new Approval.Shown(
-            "laptop", "run_command", Json.object(), List.of("network", "install"), "Because.");
+            "laptop",
+            "run_command",
+            Json.object(),
+            List.of("network", "install"),
+            "Because.",
+            null);
     return approvals.request(
         CALLER,
         "",

@@ -61,7 +61,7 @@ public final class Changes {
       if (plan.isRehearsal()) {
         return result;
       }
-      job.require(plan.risks());
+      job.require(plan.risks(), new PlanDiff(roots, plan)::render);
       if (plan.touchesProtected()) {
         roots.approved().announce();
       }
