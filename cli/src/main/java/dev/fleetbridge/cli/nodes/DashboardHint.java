@@ -7,6 +7,7 @@ import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -16,19 +17,31 @@ final class DashboardHint {
   private DashboardHint() {}
 
   static String of(Gateway gateway, boolean isFirstRun, List<String> roots) {
-    boolean watched =
-        isFirstRun || Stream.ofNullable(System.console()).anyMatch(Console::isTerminal);
-    return watched && roots.stream().noneMatch(DashboardHint::holdsTheLog)
+    boolean isPrivate =
+        logFile()
+            .map(log -> isFirstRun && roots.stream().noneMatch(root -> holds(root, log)))
+            .orElseGet(() -> Stream.ofNullable(System.console()).anyMatch(Console::isTerminal));
+    return isPrivate
         ? "Open the dashboard. This link works once, for %s minutes:\n  %s"
             .formatted(SignInLinks.LIFETIME.toMinutes(), gateway.signInLink())
         : "For a link to the dashboard:\n  " + Installation.program() + " dashboard";
   }
 
-  /** As after {@code nohup fleetbridge up}, when any assistant could read the link. */
-  private static boolean holdsTheLog(String root) {
+  /** Empty for a terminal, and for a pipe, which may end anywhere, as with {@code | tee up.log}. */
+  private static Optional<Path> logFile() {
     try {
-      return Path.of("/dev/stderr").toRealPath().startsWith(Path.of(root).toRealPath());
+      return Optional.of(Path.of("/dev/stderr").toRealPath())
+          .filter(log -> !log.startsWith("/dev"));
     } catch (IOException notAFile) {
+      return Optional.empty();
+    }
+  }
+
+  /** As after {@code nohup fleetbridge up}, when any assistant could read the link. */
+  private static boolean holds(String root, Path log) {
+    try {
+      return log.startsWith(Path.of(root).toRealPath());
+    } catch (IOException missing) {
       return false;
     }
   }

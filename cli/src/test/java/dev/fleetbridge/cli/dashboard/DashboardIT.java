@@ -23,6 +23,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The dashboard in Chromium, and its guards over bare HTTP. */
 @Tag("heavy")
@@ -88,6 +90,30 @@ class DashboardIT {
     fleet.owner().run("dashboard", "--reset").data();
     assertRefused(
         owner.post("command", "{\"name\": \"ListTokens\"}"), 401, "you are not signed in");
+  }
+
+  /** Its twin is the first link, which is printed to a file that is not shared. */
+  @ParameterizedTest
+  @CsvSource({"file, exec \"$@\" 2> up.log", "pipe, exec \"$@\" 2> >(cat > up.log)"})
+  void up_prints_no_link_where_an_assistant_may_read_it(String name, String line) {
+    try (var machine = new Machine(folder.resolve(name), List.of("bash", "-c", line, "bash"))) {
+      Path log = machine.root().resolve("up.log");
+      Machine.write(log, "");
+
+      machine.start(
+          "up",
+          "--root",
+          ".",
+          "--port",
+          "" + TestFleet.freePort(),
+          "--device-port",
+          "" + TestFleet.freePort());
+
+      Machine.eventually().until(() -> Machine.read(log).contains("the dashboard"));
+      assertThat(Machine.read(log))
+          .contains("For a link to the dashboard")
+          .doesNotContain("sign-in#");
+    }
   }
 
   @Test
