@@ -8,7 +8,8 @@ export const fleetbridge = (...words) =>
   execFileSync(process.env.LAUNCHER, words, { encoding: "utf8", stdio: "pipe" }).trim();
 
 export async function openBrowser() {
-  const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+  const args = process.env.TRUSTED_KEY ? [`--ignore-certificate-errors-spki-list=${process.env.TRUSTED_KEY}`] : [];
+  const browser = await chromium.launch({ executablePath: "/usr/bin/chromium", args });
   return { browser, page: await browser.newPage() };
 }
 

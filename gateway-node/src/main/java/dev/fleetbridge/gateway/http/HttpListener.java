@@ -11,6 +11,7 @@ import dev.fleetbridge.protocol.Refusal;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,8 @@ import org.apache.pekko.util.ByteString;
 
 /** An MCP port, which lasts as long as the actor system unless it is finished first. */
 public final class HttpListener {
+  private static final int HTTPS_PORT = 443;
+
   private final StreamPort port;
 
   private HttpListener(StreamPort port) {
@@ -106,8 +109,17 @@ public final class HttpListener {
     return engine;
   }
 
-  /** The host by which a client on this machine reaches the port. */
+  /**
+   * The host by which a client on this machine reaches the port. Where the port is itself the
+   * public address, only that name is in its certificate.
+   */
   public static String hostInUrl(GatewayConfig.Serve config) {
+    if (config.tls() != null && config.publicUrl() != null) {
+      URI open = URI.create(config.publicUrl());
+      if (config.port() == (open.getPort() < 0 ? HTTPS_PORT : open.getPort())) {
+        return open.getHost();
+      }
+    }
     return addressOf(config).isAnyLocalAddress() ? "localhost" : Listeners.inUrl(config.host());
   }
 
