@@ -46,6 +46,11 @@ public final class Browsing implements Group {
       run.row(
           "snapshot",
           table -> {
+            // Both servers compile their hot paths during their first thousands of calls.
+            for (Surfer surfer : List.of(ours, peer)) {
+              snapshots(surfer, shop.url("/order"), "Gift wrap").round().run(run.millis(15_000));
+            }
+
             table.add(
                 race(
                     run,
@@ -82,7 +87,7 @@ public final class Browsing implements Group {
   }
 
   private static Row race(Run run, String work, Side ours, Side peer) throws Exception {
-    Contest.Result result = run.contest(1000, 800, 5).times(List.of(ours), List.of(peer));
+    Contest.Result result = run.contest(400, 700, 5).times(List.of(ours), List.of(peer));
     return Row.faster(work, result.ours().getFirst(), result.peer(), 2);
   }
 

@@ -119,7 +119,11 @@ record Acting(Errand errand) {
     if (outcome.has("page")) {
       PageView page = PageView.of(outcome.get("page"));
       Optional<PageView> before = errand.book().saw(errand.job().caller(), tab.id(), page);
-      url = before.map(PageView::url).equals(Optional.of(page.url())) ? null : page.url();
+      boolean stayed =
+          before
+              .filter(old -> old.document().equals(page.document()) && old.url().equals(page.url()))
+              .isPresent();
+      url = stayed ? null : page.url();
       changes = SnapshotDiff.between(before, page);
     }
     boolean mayNeedFocus = verified != null && !verified && !tab.active() && outcome.has("page");
