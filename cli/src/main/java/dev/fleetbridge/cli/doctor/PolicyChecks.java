@@ -65,6 +65,13 @@ record PolicyChecks(Home home, String name, DevicePolicy policy) {
     if (policy.commands().mode() == CommandPolicy.Mode.DISABLED) {
       return List.of(Finding.ok("sandbox", "Commands are off."));
     }
+    if (new Roots(settings, Disk.best()).all().isEmpty()) {
+      return List.of(
+          Finding.warning(
+              "sandbox",
+              "It was not tried, since a command needs a shared folder.",
+              "Share one, and run this again."));
+    }
     return List.of(
         policy.commands().sandbox()
             ? SandboxTrial.run(settings)
