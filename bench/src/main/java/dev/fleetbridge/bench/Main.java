@@ -19,6 +19,7 @@ import dev.fleetbridge.bench.groups.Scale;
 import dev.fleetbridge.bench.groups.Searches;
 import dev.fleetbridge.bench.groups.Soak;
 import dev.fleetbridge.bench.groups.Sweep;
+import dev.fleetbridge.bench.groups.Upstreams;
 import dev.fleetbridge.bench.measuring.Table;
 import dev.fleetbridge.bench.systems.Lab;
 import java.io.IOException;
@@ -53,6 +54,7 @@ public final class Main implements Callable<Integer> {
           new Repositories(),
           new Memories(),
           new Browsing(),
+          new Upstreams(),
           new Footprint(),
           new Overload(),
           new Copies(),

@@ -71,11 +71,16 @@ public final class Call {
 
   /** The JSON-RPC request. */
   String request(long id, Era era) {
+    return request(id, era.meta());
+  }
+
+  /** The same, with these members added to its parameters. */
+  String request(long id, String members) {
     return "{\"jsonrpc\":\"2.0\",\"id\":"
         + id
         + ",\"method\":\"tools/call\",\"params\":{"
         + json
-        + era.meta()
+        + members
         + "}}";
   }
 }

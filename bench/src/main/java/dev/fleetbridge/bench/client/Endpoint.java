@@ -62,11 +62,13 @@ public final class Endpoint {
   }
 
   byte[] request(Call call, long id) {
+    return request(call.tool(), call.request(id, era));
+  }
+
+  byte[] request(String tool, String json) {
     return post(
-        era == Era.MODERN
-            ? header("Mcp-Method", "tools/call") + header("Mcp-Name", call.tool())
-            : "",
-        call.request(id, era));
+        era == Era.MODERN ? header("Mcp-Method", "tools/call") + header("Mcp-Name", tool) : "",
+        json);
   }
 
   byte[] toolsRequest() {

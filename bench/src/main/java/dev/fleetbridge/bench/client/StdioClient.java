@@ -66,6 +66,11 @@ public final class StdioClient implements Caller {
     return recorder.finish();
   }
 
+  JsonNode exchange(String request) throws IOException {
+    send(request);
+    return Reply.JSON.readTree(receive());
+  }
+
   private void send(String message) throws IOException {
     requests.write((message + "\n").getBytes(UTF_8));
     requests.flush();

@@ -4,17 +4,15 @@ import dev.fleetbridge.bench.client.Call;
 import dev.fleetbridge.bench.client.Clients;
 import dev.fleetbridge.bench.client.Endpoint;
 import dev.fleetbridge.bench.client.WrongReply;
-import dev.fleetbridge.bench.inputs.Texts;
 import dev.fleetbridge.bench.measuring.Row;
 import dev.fleetbridge.bench.measuring.Sample;
 import dev.fleetbridge.bench.measuring.Unit;
 import dev.fleetbridge.bench.systems.Fleet;
 import dev.fleetbridge.bench.systems.Lab;
 import dev.fleetbridge.bench.systems.Program;
-import java.nio.file.Path;
+import dev.fleetbridge.bench.systems.ReadingFleet;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
@@ -37,14 +35,10 @@ public final class Overload implements Group {
 
   @Override
   public void measure(Run run, Lab lab) throws Exception {
-    Path root = lab.folder("root");
-    List<Texts.TextFile> files = new Texts(run.seed()).smallFiles(root);
-    var fleet = new Fleet(lab);
-    fleet.up(Map.of(), "--root", root);
-    Program device = fleet.enrol(Map.of(), "--root", root);
-    Endpoint rude = fleet.connect("rude");
-    Endpoint other = fleet.connect("polite");
-    Supplier<Call> remote = Texts.reads(files, Fleet.REMOTE);
+    ReadingFleet reading = ReadingFleet.start(lab, run.seed());
+    Endpoint rude = reading.fleet().connect("rude");
+    Endpoint other = reading.fleet().connect("polite");
+    Supplier<Call> remote = reading.reads(Fleet.REMOTE);
     new PoliteCaller(other, remote).warmUp(run.millis(10_000));
     Duration time = Duration.ofSeconds(run.quick() ? 3 : 6);
 
@@ -65,18 +59,18 @@ public final class Overload implements Group {
     run.row(
         "stopped-device",
         table -> {
-          var polite = new PoliteCaller(other, Texts.reads(files, Fleet.LOCAL));
+          var polite = new PoliteCaller(other, reading.reads(Fleet.LOCAL));
           polite.warmUp(run.millis(2000));
           Sample alone = polite.callFor(run.millis(2000));
           try (var flooders = new Clients(rude, FLOODERS)) {
             flooders.flood(remote, run.millis(1000));
-            signal(lab, device, "STOP");
+            signal(lab, reading.device(), "STOP");
             Future<Clients.Flood> flood = Background.start(() -> flooders.flood(remote, time));
             Sample disturbed;
             try {
               disturbed = polite.callFor(time);
             } finally {
-              signal(lab, device, "CONT");
+              signal(lab, reading.device(), "CONT");
             }
             table.add(
                 PoliteCaller.row(

@@ -10,13 +10,12 @@ import dev.fleetbridge.bench.measuring.Unit;
 import dev.fleetbridge.bench.systems.Fleet;
 import dev.fleetbridge.bench.systems.Lab;
 import dev.fleetbridge.bench.systems.Peer;
+import dev.fleetbridge.bench.systems.ReadingFleet;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -38,20 +37,17 @@ public final class Reads implements Group {
 
   @Override
   public void measure(Run run, Lab lab) throws Exception {
-    Path root = lab.folder("root");
-    List<Texts.TextFile> files = new Texts(run.seed()).smallFiles(root);
-    var fleet = new Fleet(lab);
-    fleet.up(Map.of(), "--root", root);
-    fleet.enrol(Map.of(), "--root", root);
-    Endpoint gateway = fleet.connect("bench");
-    List<Peer> peers = Peer.filesystem(lab, root);
-    Supplier<Call> remote = Texts.reads(files, Fleet.REMOTE);
-    Supplier<Call> theirs = Texts.inTurn(files, file -> Texts.read("read_text_file", file));
+    ReadingFleet reading = ReadingFleet.start(lab, run.seed());
+    Endpoint gateway = reading.fleet().connect("bench");
+    List<Peer> peers = Peer.filesystem(lab, reading.root());
+    Supplier<Call> remote = reading.reads(Fleet.REMOTE);
+    Supplier<Call> theirs =
+        Texts.inTurn(reading.files(), file -> Texts.read("read_text_file", file));
 
     run.row(
         "read-rate",
         table -> {
-          Side local = gateway.side("local", CLIENTS, Texts.reads(files, Fleet.LOCAL));
+          Side local = gateway.side("local", CLIENTS, reading.reads(Fleet.LOCAL));
           Contest.Result result =
               run.contest(3500, 1000, 5)
                   .rates(

@@ -11,7 +11,10 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** A small web shop on loopback: an order form, a list of orders, and a page of 5,000 links. */
+/**
+ * A small web shop on loopback: an order form, a list of orders, a page of 5,000 links, and one of
+ * controls above as many links as its query starts with.
+ */
 public final class Shop implements AutoCloseable {
   private static final int ORDERS = 40;
   private static final int LINKS = 5000;
@@ -51,6 +54,21 @@ public final class Shop implements AutoCloseable {
                 + repeat(8, "<li>Article %1$d, packed and <b>sent</b>")
                 + "</ul>");
     serve("/links", _ -> repeat(LINKS, "<p><a href=/detail?%1$d>Item %1$d</a>"));
+    serve(
+        "/controls",
+        query ->
+            """
+            <script>const say = what => said.textContent = what</script><p id=said>Nothing yet
+            <p><button id=press onclick="say('was clicked')" ondblclick="setTimeout(say, 0, 'was double-clicked')">Press</button>
+            <p><button id=hover onmouseover="say('was hovered')">Hover</button>
+            <p><button id=ask onclick="say('was answered ' + confirm('Sure?'))">Ask</button>
+            <p><input id=field aria-label=Field oninput="say('was typed: ' + value)">
+            <p><select id=choice aria-label=Choice onchange="say('was chosen: ' + value)"><option>Post<option>Courier</select>
+            <p><input id=file aria-label=File type=file onchange="say('was given ' + files[0].size)">
+            <p><a id=save href="/detail?1" download=order.txt>Save</a>"""
+                + repeat(
+                    Integer.parseInt(query.replaceAll("\\D.*", "")),
+                    "<p><a href=/detail?%1$d>Item %1$d</a>"));
     server.start();
   }
 

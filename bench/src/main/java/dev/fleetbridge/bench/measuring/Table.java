@@ -30,11 +30,15 @@ public final class Table {
   }
 
   public String render() {
-    int[] widths = new int[Row.HEADINGS.cells().size()];
-    Arrays.setAll(
-        widths, i -> rows.stream().mapToInt(row -> row.cells().get(i).length()).max().orElse(0));
+    return markdown(rows.stream().map(Row::cells).toList());
+  }
+
+  /** The first row holds the headings. */
+  public static String markdown(List<List<String>> rows) {
+    int[] widths = new int[rows.getFirst().size()];
+    Arrays.setAll(widths, i -> rows.stream().mapToInt(row -> row.get(i).length()).max().orElse(0));
     var lines = new ArrayList<String>();
-    rows.forEach(row -> lines.add(line(row.cells(), widths)));
+    rows.forEach(row -> lines.add(line(row, widths)));
     lines.add(1, line(Arrays.stream(widths).mapToObj("-"::repeat).toList(), widths));
     return String.join("\n", lines);
   }

@@ -8,6 +8,7 @@ public enum Unit {
   MILLIS(" ms"),
   BYTES(" bytes"),
   MEGABYTES(" MB"),
+  TIMES("x"),
   PERCENT("%");
 
   private final String suffix;
@@ -22,7 +23,11 @@ public enum Unit {
   }
 
   public String format(double value) {
+    return digits(value) + suffix;
+  }
+
+  public static String digits(double value) {
     String digits = value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : "%.2f";
-    return String.format(Locale.ROOT, digits, value) + suffix;
+    return String.format(Locale.ROOT, digits, value);
   }
 }

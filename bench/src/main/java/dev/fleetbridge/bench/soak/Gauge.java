@@ -7,7 +7,7 @@ import java.util.function.ToDoubleFunction;
 
 /** One thing that must stay flat, and how far it may rise between two windows of samples. */
 public enum Gauge {
-  /** Over the 10,000 or more calls between two windows, under 300 bytes a call. */
+  /** With 10,000 calls between two windows, that is about 300 bytes a call. */
   HEAP("live heap in MB", 3, Holdings::heapMegabytes),
   /** Pools grow and shrink. One thread lost in each round or reload is more than this. */
   THREADS("threads", 4, Holdings::threads),

@@ -32,9 +32,13 @@ public record Case(String tool, String input, Callable<Call> next) {
 
   /** The id that follows a name in a reply, as in `trash_id=x`. */
   static String idIn(String reply, String name) {
-    Matcher id = Pattern.compile(name + "[= ]([\\w-]+)").matcher(reply);
+    return idIn(reply, Pattern.compile(name + "[= ]([\\w-]+)"));
+  }
+
+  static String idIn(String reply, Pattern pattern) {
+    Matcher id = pattern.matcher(reply);
     if (!id.find()) {
-      throw new WrongReply(name, reply);
+      throw new WrongReply(pattern.pattern(), reply);
     }
     return id.group(1);
   }

@@ -27,6 +27,10 @@ public record FileCases(Desk desk) {
       return Check.fileHolds(place.resolve(names.getLast()), NEEDLE + "\n");
     }
 
+    Call list() {
+      return new Call("list_directory", Check.containsAll(names), "path", path);
+    }
+
     Call delete() {
       return new Call("delete_file", Check.exists(path, false), "path", path, "recursive", true);
     }
@@ -53,6 +57,40 @@ public record FileCases(Desk desk) {
     return Stream.of(reads(), changes(), moves(), searches()).flatMap(List::stream).toList();
   }
 
+  /** The tools of /mcp/files that differ from those of /mcp. */
+  public List<Case> ofFilesRoute() {
+    return List.of(
+        onFolder("list_directory", Folder::list),
+        onFile(
+            "edit_block",
+            file ->
+                changesOf(file.text())
+                    .edits(
+                        (path, from, to, check) ->
+                            new Call(
+                                "edit_block",
+                                check,
+                                "file_path",
+                                path,
+                                "old_string",
+                                from,
+                                "new_string",
+                                to))
+                    .get()),
+        onFolder(
+            "start_search",
+            folder ->
+                new Call(
+                    "start_search",
+                    Check.contains(folder.names().getLast()),
+                    "path",
+                    folder.path(),
+                    "pattern",
+                    NEEDLE,
+                    "search_type",
+                    "content")));
+  }
+
   private List<Case> reads() {
     return List.of(
         onFile(
@@ -71,11 +109,7 @@ public record FileCases(Desk desk) {
                     Check.contains("size=" + file.text().length()),
                     "path",
                     file.path())),
-        onFolder(
-            "list_directory",
-            folder ->
-                new Call(
-                    "list_directory", Check.containsAll(folder.names()), "path", folder.path())),
+        onFolder("list_directory", Folder::list),
         new Case(
             "read_multiple_files",
             desk.scaled(READ_TOGETHER) + " files",

@@ -2,6 +2,7 @@ package dev.fleetbridge.bench.sweep;
 
 import dev.fleetbridge.bench.client.Call;
 import dev.fleetbridge.bench.client.Check;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -18,15 +19,32 @@ public record FleetCases(Desk desk) {
             "",
             new Call(
                 "explain_risk", Check.contains("NEEDS_APPROVAL"), "action", "git push --force")),
-        Case.of(
+        new Case(
+            "request_approval",
             "",
-            new Call(
-                "request_approval",
-                Check.contains("fleetbridge approve"),
-                "reason",
-                "To publish",
-                "action",
-                Map.of("tool", "run_command", "arguments", Map.of("command", "git push --force")))),
+            () ->
+                new Call(
+                    "request_approval",
+                    Check.contains("fleetbridge approve"),
+                    "reason",
+                    "To publish",
+                    "action",
+                    Map.of(
+                        "tool",
+                        "run_command",
+                        "arguments",
+                        Map.of("command", "git push --force origin v" + desk.unique())))),
+        new Case(
+            "get_call_result",
+            "",
+            () -> {
+              Path made = desk.fresh().resolve("made");
+              String id =
+                  desk.idFrom(
+                      new Call("create_directory", Check.exists(made, true), "path", made),
+                      "change_id");
+              return new Call("get_call_result", Check.contains(made.toString()), "call_id", id);
+            }),
         new Case(
             "up__echo",
             desk.scaled(1) + " KiB",

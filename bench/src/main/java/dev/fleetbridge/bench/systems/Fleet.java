@@ -78,7 +78,11 @@ public final class Fleet {
   }
 
   public Endpoint connect(String token, String query) throws IOException {
-    return Endpoint.open(port, "/mcp" + query, token, Era.LEGACY);
+    return connect(token, query, Era.LEGACY);
+  }
+
+  public Endpoint connect(String token, String query, Era era) throws IOException {
+    return Endpoint.open(port, "/mcp" + query, token, era);
   }
 
   public RestClient rest(String key) throws IOException {

@@ -17,6 +17,9 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
   /** The variables are added to the device's environment. */
   public static FullFleet start(Lab lab, Map<String, String> variables) throws Exception {
     var fleet = new Fleet(lab);
+    Files.writeString(
+        lab.folder("gateway/fleetbridge").resolve("gateway.yaml"),
+        "files_route: {device: remote}\n");
     // The only device is every call's default.
     Program gateway = fleet.up(Map.of(), "--no-local");
     Files.writeString(
@@ -55,6 +58,10 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
     return fleet.connect(token, "?toolsets=all");
   }
 
+  public void startBrowser(String token) throws Exception {
+    Surfer.pair(lab, onDevice("browser", "setup"), connect(token));
+  }
+
   /** Changes a key of device.yaml, and waits until the running device has adopted it. */
   public void set(String key, Object value) throws Exception {
     long before = adoptions();
@@ -69,7 +76,7 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
         .count();
   }
 
-  String onDevice(Object... words) throws IOException, InterruptedException {
+  private String onDevice(Object... words) throws IOException, InterruptedException {
     return lab.run(fleet.launch(Fleet.REMOTE, Map.of(), List.of(words)), Set.of(0)).text().strip();
   }
 }

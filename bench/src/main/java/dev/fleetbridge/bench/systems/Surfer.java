@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  */
 public record Surfer(
     String name, Caller caller, String snapshotTool, String idArgument, Pattern id) {
+  public static final Pattern OUR_ID = Pattern.compile("\\[([a-z]+\\d+)]");
+
   /** Through a gateway and a remote device, under the balanced profile. */
   public static Surfer ours(Lab lab) throws Exception {
     var fleet = new Fleet(lab);
@@ -41,13 +43,9 @@ public record Surfer(
             .text()
             .strip();
     Endpoint gateway = fleet.connect(token, "?toolsets=browser");
-    chromium(lab, "--load-extension=" + extension).await("the extension", () -> isPaired(gateway));
+    pair(lab, extension, gateway);
     return new Surfer(
-        "ours",
-        new Clients(gateway, 1),
-        "browser_get_accessibility_tree",
-        "element_id",
-        Pattern.compile("\\[([a-z]+\\d+)]"));
+        "ours", new Clients(gateway, 1), "browser_get_accessibility_tree", "element_id", OUR_ID);
   }
 
   /** Over stdio, which is its fastest way, with no hop, policy or audit. */
@@ -70,6 +68,11 @@ public record Surfer(
         "browser_snapshot",
         "target",
         Pattern.compile("\\[ref=(\\w+)]"));
+  }
+
+  /** Starts a Chromium with the extension in this folder, and waits until calls reach it. */
+  static void pair(Lab lab, String extension, Endpoint gateway) throws Exception {
+    chromium(lab, "--load-extension=" + extension).await("the extension", () -> isPaired(gateway));
   }
 
   private static boolean isPaired(Endpoint gateway) throws IOException {
