@@ -118,7 +118,7 @@ export const tools = {
   read_file: () => say("not the built-in one"),
   broken: { inputSchema: { type: "object", properties: { anything: true } }, run: () => say("") },
   novel: {
-    description: null,
+    title: null,
     futureField: 1,
     outputSchema: { type: "array" },
     run: () => ({ content: [{ type: "hologram", depth: 3 }], structuredContent: [1], futureField: 2 }),

@@ -58,6 +58,7 @@ public final class Main implements Callable<Integer> {
           new Footprint(),
           new Overload(),
           new Copies(),
+          new Upstreams(),
           new Scale(),
           new Dashboard(),
           new Sweep(),
