@@ -62,7 +62,7 @@ public final class ClusterMember implements Node {
                     "pekko.remote.artery.bind.hostname", bind.getHostAddress()))
             .withFallback(ConfigFactory.load("fleetbridge-cluster"));
     return new ClusterMember(
-        GatewaySystem.start(settings, ClusterKeys.load(home).authority()), config);
+        GatewaySystem.start(settings, ClusterKeys.load(home).authority().peerTls()), config);
   }
 
   private ClusterMember(ActorSystem<?> system, ClusterConfig config) {

@@ -1,9 +1,6 @@
 package dev.fleetbridge.gateway.cluster;
 
 import com.typesafe.config.Config;
-import dev.fleetbridge.gateway.enrollment.Authority;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
@@ -26,9 +23,7 @@ final class GatewaySystem {
 
   private GatewaySystem() {}
 
-  static ActorSystem<Void> start(Config settings, Authority gateways)
-      throws IOException, GeneralSecurityException {
-    SSLContext peerTls = gateways.peerTls();
+  static ActorSystem<Void> start(Config settings, SSLContext peerTls) {
     var setup =
         ActorSystemSetup.create(
             BootstrapSetup.create(settings),
