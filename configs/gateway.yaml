@@ -19,6 +19,9 @@ serve:
     # private_key:
   ## A proxy that you run ends TLS in front of this port.
   # behind_proxy: false
+  ## The IP addresses of your proxies. The client that one names in X-Forwarded-For is then the one
+  ## that is audited and limited.
+  # trusted_proxies: []
   ## The https:// address by which remote clients reach this gateway. Changing it signs them all
   ## out.
   # public_url:

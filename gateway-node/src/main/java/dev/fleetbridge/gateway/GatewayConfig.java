@@ -18,6 +18,7 @@ import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -80,6 +81,10 @@ public record GatewayConfig(
       @Doc("A proxy that you run ends TLS in front of this port.") @Default("false")
           boolean behindProxy,
       @Doc(
+              "The IP addresses of your proxies. The client that one names in X-Forwarded-For is then the one that is audited and limited.")
+          @Default("[]")
+          List<String> trustedProxies,
+      @Doc(
               "The https:// address by which remote clients reach this gateway. Changing it signs them all out.")
           @Nullable String publicUrl,
       @Doc("Names that clients may use for this gateway, besides loopback and `host`.")
@@ -88,6 +93,10 @@ public record GatewayConfig(
       @Doc("Web origins that may call it, such as https://app.example.com.") @Default("[]")
           List<String> allowedOrigins) {
     public Serve {
+      trustedProxies =
+          trustedProxies.stream()
+              .map(proxy -> InetAddress.ofLiteral(proxy).getHostAddress())
+              .toList();
       publicUrl = publicUrl == null ? null : PublicUrl.checked(publicUrl);
     }
   }

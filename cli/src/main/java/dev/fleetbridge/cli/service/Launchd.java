@@ -8,15 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-record Launchd(boolean system) implements Supervisor {
-  private static final String LABEL = "dev.fleetbridge";
+record Launchd(String name, boolean system) implements Supervisor {
 
   @Override
   public Path file() {
     return (system
             ? Path.of("/Library/LaunchDaemons")
             : Home.ofUser().resolve("Library/LaunchAgents"))
-        .resolve(LABEL + ".plist");
+        .resolve(label() + ".plist");
   }
 
   @Override
@@ -37,7 +36,7 @@ record Launchd(boolean system) implements Supervisor {
         </plist>
         """
         .formatted(
-            string(LABEL),
+            string(label()),
             service.command().stream().map(Launchd::string).collect(joining()),
             service.environment().entrySet().stream()
                 .map(
@@ -58,13 +57,17 @@ record Launchd(boolean system) implements Supervisor {
 
   @Override
   public List<List<String>> toStop() throws IOException {
-    return List.of(List.of("launchctl", "bootout", domain() + "/" + LABEL));
+    return List.of(List.of("launchctl", "bootout", domain() + "/" + label()));
   }
 
   @Override
   public String whenItRuns() {
     return (system ? "It starts with the machine" : "It starts when you log in")
         + ", and again if it is stopped.";
+  }
+
+  private String label() {
+    return "dev." + name;
   }
 
   private String domain() throws IOException {

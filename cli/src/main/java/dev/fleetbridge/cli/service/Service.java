@@ -1,6 +1,5 @@
 package dev.fleetbridge.cli.service;
 
-import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param user who runs a system service; null for a service of the current user
  */
 record Service(List<String> command, Map<String, String> environment, @Nullable String user) {
-  static Service of(Home home, boolean system) throws IOException {
+  static Service of(Home home, List<String> arguments, boolean system) throws IOException {
     if (!home.hasGateway()
         && Files.notExists(home.deviceConfig())
         && Files.notExists(home.gatewayConfig())) {
@@ -45,9 +44,7 @@ record Service(List<String> command, Map<String, String> environment, @Nullable 
       environment.put("PATH", System.getenv().getOrDefault("PATH", ""));
     }
     return new Service(
-        Stream.concat(
-                Stream.of(Installation.launcher().toString()), NodeKind.of(home).command().stream())
-            .toList(),
+        Stream.concat(Stream.of(Installation.launcher().toString()), arguments.stream()).toList(),
         environment,
         system ? owner : null);
   }

@@ -3,6 +3,7 @@ package dev.fleetbridge.cli.service;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,12 +53,24 @@ public final class ServiceCommand {
           ? Kind.WINDOWS
           : System.getProperty("os.name").startsWith("Mac") ? Kind.LAUNCHD : Kind.SYSTEMD;
 
+  @Option(
+      names = "--tunnel",
+      paramLabel = "TUNNEL_ID",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "A second service, which runs `fleetbridge tunnel` with stored secrets.")
+  private @Nullable String tunnel;
+
   public ServiceCommand() {}
 
   @Command(description = "Install the service, and start it. It runs from the config files alone.")
   void install() throws IOException, InterruptedException {
     Supervisor supervisor = supervisor();
-    String definition = supervisor.definition(Service.of(home, system));
+    String definition =
+        supervisor.definition(
+            Service.of(
+                home,
+                tunnel == null ? NodeKind.of(home).command() : List.of("tunnel", tunnel),
+                system));
     if (print) {
       Terminal.data(definition);
       Terminal.guide(
@@ -66,7 +80,7 @@ public final class ServiceCommand {
               + shown(supervisor.toStart()));
       return;
     }
-    if (RunningNode.find(home).filter(node -> !node.service()).isPresent()) {
+    if (tunnel == null && RunningNode.find(home).filter(node -> !node.service()).isPresent()) {
       throw new Refusal(
           ErrorCode.ALREADY_RUNNING,
           "A node is running from " + home.folder() + ", so the service could not start.",
@@ -108,10 +122,11 @@ public final class ServiceCommand {
           "On Windows the service belongs to a user.",
           "Leave out --system.");
     }
+    String name = tunnel == null ? "fleetbridge" : "fleetbridge-tunnel";
     return switch (kind) {
-      case SYSTEMD -> new Systemd(system);
-      case LAUNCHD -> new Launchd(system);
-      case WINDOWS -> new TaskScheduler(home);
+      case SYSTEMD -> new Systemd(name, system);
+      case LAUNCHD -> new Launchd(name, system);
+      case WINDOWS -> new TaskScheduler(name, home);
     };
   }
 

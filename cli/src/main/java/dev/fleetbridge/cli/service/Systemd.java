@@ -8,16 +8,15 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-record Systemd(boolean system) implements Supervisor {
-  private static final String UNIT = "fleetbridge.service";
+record Systemd(String name, boolean system) implements Supervisor {
 
   @Override
   public Path file() {
     String config = System.getenv().getOrDefault("XDG_CONFIG_HOME", "");
     return system
-        ? Path.of("/etc/systemd/system", UNIT)
+        ? Path.of("/etc/systemd/system", unit())
         : (config.isEmpty() ? Home.ofUser().resolve(".config") : Path.of(config))
-            .resolve("systemd/user/" + UNIT);
+            .resolve("systemd/user/" + unit());
   }
 
   @Override
@@ -31,7 +30,8 @@ record Systemd(boolean system) implements Supervisor {
                 .collect(joining(" ")));
     service
         .environment()
-        .forEach((name, value) -> settings.add("Environment=" + quoted(name + "=" + value)));
+        .forEach(
+            (variable, value) -> settings.add("Environment=" + quoted(variable + "=" + value)));
     if (service.user() != null) {
       settings.add("User=" + service.user());
     }
@@ -57,12 +57,12 @@ record Systemd(boolean system) implements Supervisor {
   @Override
   public List<List<String>> toStart() {
     return List.of(
-        systemctl("daemon-reload"), systemctl("enable", UNIT), systemctl("restart", UNIT));
+        systemctl("daemon-reload"), systemctl("enable", unit()), systemctl("restart", unit()));
   }
 
   @Override
   public List<List<String>> toStop() {
-    return List.of(systemctl("disable", "--now", UNIT));
+    return List.of(systemctl("disable", "--now", unit()));
   }
 
   @Override
@@ -70,6 +70,10 @@ record Systemd(boolean system) implements Supervisor {
     return system
         ? "It starts with the machine."
         : "It runs while you are logged in. `loginctl enable-linger` starts it with the machine.";
+  }
+
+  private String unit() {
+    return name + ".service";
   }
 
   private List<String> systemctl(String... arguments) {

@@ -10,12 +10,11 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** A task at log-on, since a Windows service would run outside the user's session and files. */
-record TaskScheduler(Home home) implements Supervisor {
-  private static final String TASK = "Fleetbridge";
+record TaskScheduler(String name, Home home) implements Supervisor {
 
   @Override
   public Path file() {
-    return home.folder().resolve("task.xml");
+    return home.folder().resolve(name + ".xml");
   }
 
   @Override
@@ -23,7 +22,7 @@ record TaskScheduler(Home home) implements Supervisor {
     var script = new StringJoiner("; ");
     service
         .environment()
-        .forEach((name, value) -> script.add("$env:" + name + "=" + quoted(value)));
+        .forEach((variable, value) -> script.add("$env:" + variable + "=" + quoted(value)));
     script
         .add("& " + service.command().stream().map(TaskScheduler::quoted).collect(joining(" ")))
         .add("exit $LASTEXITCODE");
@@ -58,13 +57,13 @@ record TaskScheduler(Home home) implements Supervisor {
   @Override
   public List<List<String>> toStart() {
     return List.of(
-        List.of("schtasks", "/Create", "/F", "/TN", TASK, "/XML", file().toString()),
-        List.of("schtasks", "/Run", "/TN", TASK));
+        List.of("schtasks", "/Create", "/F", "/TN", name, "/XML", file().toString()),
+        List.of("schtasks", "/Run", "/TN", name));
   }
 
   @Override
   public List<List<String>> toStop() {
-    return List.of(List.of("schtasks", "/Delete", "/F", "/TN", TASK));
+    return List.of(List.of("schtasks", "/Delete", "/F", "/TN", name));
   }
 
   @Override

@@ -13,6 +13,8 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.StoredSecrets;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.IOException;
 import java.net.URI;
@@ -30,7 +32,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = {
       "Serve MCP through OpenAI's Secure MCP Tunnel, with no inbound port.",
-      "It needs the tunnel's API key in $CONTROL_PLANE_API_KEY, and in $FLEETBRIDGE_TOKEN the token that it acts as."
+      "It needs the tunnel's API key in $CONTROL_PLANE_API_KEY, and in $FLEETBRIDGE_TOKEN the token that it acts as.",
+      "`fleetbridge secret set` can store either."
     })
 public final class TunnelCommand implements Callable<Integer> {
   static final String KEY_VARIABLE = "CONTROL_PLANE_API_KEY";
@@ -141,8 +144,13 @@ public final class TunnelCommand implements Callable<Integer> {
     return URI.create(url);
   }
 
-  private static String secretIn(String variable, String remedy) {
-    String secret = System.getenv().getOrDefault(variable, "").strip();
+  private static String secretIn(String variable, String remedy) throws IOException {
+    String secret =
+        System.getenv()
+            .getOrDefault(
+                variable,
+                new StoredSecrets(Home.fromEnvironment()).all().getOrDefault(variable, ""))
+            .strip();
     if (!secret.matches("[!-~]+")) {
       throw new Refusal(
           ErrorCode.INVALID_ARGUMENT, "$" + variable + " is not set to one word.", remedy);

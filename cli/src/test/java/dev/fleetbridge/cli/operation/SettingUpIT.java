@@ -78,6 +78,8 @@ class SettingUpIT {
     assertThat(Machine.read(unit)).contains("User=daemon");
     assertThat(shell("systemd-analyze verify \"$1\"", unit.toString())).isEmpty();
 
+    assertThat(machine.run("service", "install", "--print", "--tunnel", "t1").data())
+        .contains("\"tunnel\" \"t1\"");
     assertThat(xmlText("launchd")).contains(machine.home().toString());
     assertThat(xmlText("windows")).contains("-EncodedCommand");
     assertThat(machine.run("service", "uninstall", "--print").data())

@@ -69,6 +69,7 @@ public final class HttpListener {
     SSLContext tls = config.tls() == null ? null : PemFiles.serverTls(config.tls());
     var handler =
         new McpHandler(system, server, routes, paths, sites, new SiteGuard(config, port), stopping);
+    var forwarding = new Forwarding(config.trustedProxies());
     var http = Http.get(system).serverLayer();
     var bytes =
         tls == null
@@ -82,7 +83,8 @@ public final class HttpListener {
               peer -> {
                 String from = peer.getHostAddress();
                 return Flow.of(HttpRequest.class)
-                    .mapAsync(1, request -> handler.handle(request, from))
+                    .mapAsync(
+                        1, request -> handler.handle(request, forwarding.clientOf(request, from)))
                     .join(bytes);
               }));
     } catch (IOException e) {
