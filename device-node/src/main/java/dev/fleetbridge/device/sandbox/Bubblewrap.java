@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -38,6 +39,15 @@ final class Bubblewrap implements Backend {
   private static final int POLLIN = 1;
   private static final byte[] BROKERED = SyscallFilter.aroundNamespaces();
   private static final byte[] WATCHED = SyscallFilter.aroundReusedNamespaces();
+
+  private static final Path SHARED_MEMORY = Path.of("/proc/sysvipc");
+  private static final Path NETWORK_SETTINGS = Path.of("/proc/sys/net");
+
+  /** Servers read these, and they tell nothing of the host's network. */
+  private static final Set<Path> PLAIN_LIMITS =
+      Set.of(
+          NETWORK_SETTINGS.resolve("core/somaxconn"),
+          NETWORK_SETTINGS.resolve("ipv4/ip_local_port_range"));
 
   private final Path executable;
   private final SearchPath path;
@@ -82,9 +92,18 @@ final class Bubblewrap implements Backend {
         start(first, layout, options, WATCHED, supervision), supervision, layout);
   }
 
-  /** The mounts bind the broker too. */
+  /**
+   * The mounts bind the broker too, but parts of /proc show the namespaces of whoever opens them.
+   */
   private Rules rulesOf(Layout layout) {
-    return new LayoutRules(layout, roots, (_, _) -> true);
+    return new LayoutRules(
+        layout,
+        roots,
+        (file, _) ->
+            !file.startsWith(SHARED_MEMORY)
+                && (layout.network()
+                    || !file.startsWith(NETWORK_SETTINGS)
+                    || PLAIN_LIMITS.contains(file)));
   }
 
   private Child start(

@@ -298,6 +298,20 @@ class BubblewrapTest extends SandboxPromises {
   }
 
   @Test
+  void the_broker_does_not_show_it_the_hosts_interfaces_or_shared_memory() throws IOException {
+    String interfaces = "ls /proc/sys/net/ipv4/conf";
+
+    assertThat(
+            List.of(
+                interfaces,
+                "cd /proc/sys/net/ipv4 && cat tcp_fastopen_key",
+                "cat /proc/sysvipc/shm"))
+        .allSatisfy(line -> assertThat(device.errors(line)).contains("Permission denied"));
+    assertThat(device.output("cat /proc/sys/net/core/somaxconn")).matches("\\d+");
+    assertThat(device.start(SHELL + ", network: allow").output(interfaces)).contains("lo");
+  }
+
+  @Test
   void a_spare_sandbox_is_never_stale() throws IOException {
     Path odd = Files.createDirectory(device.root.resolve("it's $x"));
     awaitReuse();

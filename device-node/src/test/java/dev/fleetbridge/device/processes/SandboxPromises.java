@@ -375,6 +375,35 @@ abstract class SandboxPromises {
         .isEqualTo(device.start(SHELL + ", sandbox: off").output("python3 calls.py"));
   }
 
+  @Test
+  void a_child_that_ends_never_breaks_off_a_file_call() throws IOException {
+    CommandDevice.write(
+        device.root.resolve("signals.py"),
+        """
+        import os, signal
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        parent, sender = os.getpid(), os.fork()
+        while not sender: os.kill(parent, signal.SIGCHLD); os.sched_yield()
+        for _ in range(200): os.mkdir('d'); os.rename('d', 'e'); os.rmdir('e')
+        os.kill(sender, signal.SIGKILL); os.wait()
+        signal.signal(signal.SIGALRM, lambda *_: print('other signals interrupt') or exit())
+        signal.setitimer(signal.ITIMER_REAL, 0.01); os.read(os.pipe()[0], 1)
+        """);
+
+    assertThat(device.output("python3 signals.py")).isEqualTo("other signals interrupt");
+  }
+
+  @Test
+  void calls_that_would_get_past_the_broker_do_not_exist() throws IOException {
+    // io_uring_setup, openat2 and landlock_create_ruleset.
+    String errors =
+        python(
+            "import ctypes, os; c = ctypes.CDLL(None, use_errno=True); print({c.syscall(n, 0, 0, 1, 0) < 0 and os.strerror(ctypes.get_errno()) for n in (425, 437, 444)})");
+
+    assertThat(device.output(errors)).isEqualTo("{'Function not implemented'}");
+    assertThat(device.start(SHELL + ", sandbox: off").output(errors)).contains("Invalid argument");
+  }
+
   String shell() {
     return device.session("echo ready; exec sh", "ready", "pty", false);
   }

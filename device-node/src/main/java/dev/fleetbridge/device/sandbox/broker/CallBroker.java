@@ -99,7 +99,7 @@ final class CallBroker implements Runnable {
     FilteredCall kind = call.notice.call();
     return switch (kind) {
       case OPEN, OPENAT -> (call.number(kind == FilteredCall.OPEN ? 1 : 2) & Flags.O_PATH) != 0;
-      case PRCTL -> false;
+      case PRCTL, SIGACTION -> false;
       default ->
           !FilteredCall.ALWAYS_BROKERED.contains(kind) && prelude instanceof Prelude.OfBubblewrap;
     };
@@ -113,6 +113,10 @@ final class CallBroker implements Runnable {
           openings.open(
               walk, CWD, 0, Flags.O_CREAT | Flags.O_WRONLY | Flags.O_TRUNC, call.number(1));
       case PRCTL -> control(call);
+      case SIGACTION -> {
+        ChildSignals.restartCalls(call);
+        listener.letThrough(call.notice);
+      }
       default -> listener.answer(call.notice, change(call, walk));
     }
   }

@@ -107,7 +107,8 @@ final class Caller implements AutoCloseable {
     arena.close();
   }
 
-  private Handle entry(String name, int flags) throws CallFailure {
+  /** Opens one of its files in /proc. */
+  Handle entry(String name, int flags) throws CallFailure {
     Handle entry =
         hold(Handle.open(Flags.AT_FDCWD, "/proc/" + notice.thread() + "/" + name, flags, 0));
     confirm();

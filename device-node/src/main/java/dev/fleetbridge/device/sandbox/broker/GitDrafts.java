@@ -74,7 +74,8 @@ final class GitDrafts {
   /** As a rename, except that what arrives is a copy, to which the command has no descriptor. */
   long moveInPlace(Entry from, Handle moved, Entry to, int flags) throws CallFailure {
     Caller caller = from.caller();
-    String content = caller.hold(moved.reopen(0, 0)).read(MAX_BYTES);
+    // Waiting for a lease on it would hold up every command's changes of names.
+    String content = caller.hold(moved.reopen(Flags.O_NONBLOCK, 0)).read(MAX_BYTES);
     if (!isHarmless(to.path(), content)) {
       guard.tell(to.path(), "it was left as it was");
       return -Errno.EROFS;

@@ -4,7 +4,9 @@ import dev.fleetbridge.device.linux.Errno;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Opening a named pipe waits for its other end, so each gets a thread. Used by the broker's only.
@@ -56,8 +58,9 @@ final class PipeOpenings {
     }
     if (!one.opened().isDone()) {
       try (var _ = one.pipe().reopen(Flags.O_RDWR | Flags.O_NONBLOCK, 0)) {
-        one.opened().completeOnTimeout(null, RELEASE_SECONDS, TimeUnit.SECONDS).join();
-      } catch (CallFailure closedToUs) {
+        // A timer's thread, started from here, would keep this one's creation mask for the node.
+        one.opened().get(RELEASE_SECONDS, TimeUnit.SECONDS);
+      } catch (CallFailure | ExecutionException | InterruptedException | TimeoutException stuck) {
         // The thread goes when someone opens the other end.
       }
     }

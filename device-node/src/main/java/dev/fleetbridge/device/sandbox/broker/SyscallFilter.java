@@ -81,6 +81,7 @@ public final class SyscallFilter {
     brokerOpening(FilteredCall.OPENAT, 2, forHandles);
     FilteredCall.ALWAYS_BROKERED.forEach(call -> decide(call, ASK_BROKER));
     choose(FilteredCall.PRCTL, 0, ALL_BITS, ASK_BROKER, ALLOW, LOAD_FILTER, SET_DUMPABLE);
+    choose(FilteredCall.SIGACTION, 0, ALL_BITS, ASK_BROKER, ALLOW, ChildSignals.SIGCHLD);
     return this;
   }
 
@@ -106,6 +107,8 @@ public final class SyscallFilter {
     allowOnly(FilteredCall.UNSHARE, 0, NEW_USER_NAMESPACE, 0);
     // With a listener of its own, a command could answer its calls once the broker has gone.
     allowOnly(FilteredCall.SECCOMP, 1, Supervision.WITH_LISTENER, 0);
+    // Its own rules would not bind the broker, so a program must not believe that they hold.
+    fail(FilteredCall.LANDLOCK_CREATE_RULESET, Errno.ENOSYS);
     // A filter cannot see what the first four reach, and keyrings hold the user's secrets.
     Stream.of(
             FilteredCall.CLONE3,
