@@ -46,10 +46,18 @@ public record ToolRules(
     }
   }
 
-  /** The strictest rule that names the tool decides. */
-  public Standing standingOf(String ownName, String publicName, boolean claimsReadOnly) {
+  /**
+   * The strictest rule that names the tool decides. Only a pattern with {@code __} is tried on the
+   * prefix, or {@code list*} would name every tool of the server listmonk.
+   */
+  public Standing standingOf(
+      String ownName, String prefix, String publicName, boolean claimsReadOnly) {
     Predicate<List<String>> isIn =
-        list -> ToolFilter.names(list, ownName) || ToolFilter.names(list, publicName);
+        list ->
+            ToolFilter.names(list, ownName)
+                || ToolFilter.names(list, publicName.substring(prefix.length()))
+                || ToolFilter.names(
+                    list.stream().filter(pattern -> pattern.contains("__")).toList(), publicName);
     if (isIn.test(deniedTools) || (!allowedTools.isEmpty() && !isIn.test(allowedTools))) {
       return Standing.DENY;
     }

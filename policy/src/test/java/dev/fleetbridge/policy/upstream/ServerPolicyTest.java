@@ -49,18 +49,21 @@ class ServerPolicyTest {
           """
       {}                                                        | APPROVAL
       {'trustAnnotations': true}                                | READ_ONLY
-      {'readOnlyTools': ['db__query']}                          | READ_ONLY
-      {'readOnlyTools': ['q*'], 'alwaysApproveTools': ['query']} | ALWAYS_APPROVE
-      {'readOnlyTools': ['query'], 'deniedTools': ['*er*']}     | DENY
+      {'readOnlyTools': ['db__query_all']}                      | READ_ONLY
+      {'readOnlyTools': ['q*'], 'alwaysApproveTools': ['query.all']} | ALWAYS_APPROVE
+      {'readOnlyTools': ['query.all'], 'deniedTools': ['*er*']}     | DENY
+      {'readOnlyTools': ['d*']}                                 | APPROVAL
+      {'allowedTools': ['*b*']}                                 | DENY
+      {'deniedTools': ['query_all']}                            | DENY
       {'allowedTools': ['other']}                               | DENY
-      {'allowedTools': ['query'], 'default': 'allow'}           | ALLOW
+      {'allowedTools': ['query.all'], 'default': 'allow'}           | ALLOW
       """)
   void the_strictest_rule_decides_of_a_tool_that_claims_to_be_read_only(
       String rules, ToolRules.Standing standing) {
     assertThat(
             read("{'command': 'a', 'policy': " + rules + "}")
                 .policy()
-                .standingOf("query", "db__query", true))
+                .standingOf("query.all", "db__", "db__query_all", true))
         .isEqualTo(standing);
   }
 

@@ -101,7 +101,7 @@ final class CatalogDraft {
     ToolRules.Standing standing =
         policy
             .policy()
-            .standingOf(ownName, name, entry.at("/annotations/readOnlyHint").asBoolean());
+            .standingOf(ownName, prefix, name, entry.at("/annotations/readOnlyHint").asBoolean());
     Map<String, String> headers = MirroredHeaders.declaredIn(entry.path("inputSchema"));
     var tool = new Catalog.Entry(ownName, standing, DeviceArgument.renameIn(entry), headers);
     if (standing != ToolRules.Standing.DENY
