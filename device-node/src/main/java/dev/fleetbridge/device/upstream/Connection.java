@@ -71,6 +71,7 @@ final class Connection {
     peer =
         new Peer(
             recipe.name(),
+            recipe.redactor(),
             opener,
             message -> {
               var _ = built.thenRun(() -> take(message));
@@ -197,7 +198,9 @@ final class Connection {
   private void follow(Dialogue dialogue, ObjectNode params) {
     String level = dialogue.getLogLevel();
     if (peer.isModern()) {
-      params.withObjectProperty("_meta").put(Revisions.LOG_LEVEL_KEY, level);
+      if (!level.isEmpty()) {
+        params.withObjectProperty("_meta").put(Revisions.LOG_LEVEL_KEY, level);
+      }
       return;
     }
     if (!level.isEmpty()

@@ -6,6 +6,7 @@ import dev.fleetbridge.device.sandbox.spawn.Program;
 import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.device.upstream.transport.Children;
 import dev.fleetbridge.device.upstream.transport.HttpTransport;
+import dev.fleetbridge.device.upstream.transport.Redactor;
 import dev.fleetbridge.device.upstream.transport.StdioTransport;
 import dev.fleetbridge.device.upstream.transport.Transport;
 import dev.fleetbridge.policy.DevicePolicy;
@@ -88,8 +89,16 @@ record Recipe(String name, ServerPolicy policy, Map<String, String> secrets) {
           resolved(policy.headers(), policy.headerRefs()),
           receiver);
     }
-    return StdioTransport.over(
-        children.start(program(), policy.sandbox()), name, secrets.values(), receiver);
+    return StdioTransport.over(children.start(program(), policy.sandbox()), name, receiver);
+  }
+
+  /** Covers its secrets, and the credentials that it inherits or is given in the open. */
+  Redactor redactor() {
+    var variables = new HashMap<>(System.getenv());
+    variables.keySet().retainAll(policy.inheritEnv());
+    variables.putAll(policy.env());
+    variables.keySet().removeIf(variable -> !ServerPolicy.isCredential(variable));
+    return new Redactor(Stream.concat(secrets.values().stream(), variables.values().stream()));
   }
 
   /** Not a root, by default: launchers such as npx run what they find in the current folder. */

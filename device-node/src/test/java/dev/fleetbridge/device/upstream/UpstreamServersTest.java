@@ -1,21 +1,27 @@
 package dev.fleetbridge.device.upstream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.fleetbridge.device.TestDevice;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.StoredSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers that misbehave, each a few lines of shell. */
 @Tag("heavy")
@@ -45,11 +51,16 @@ class UpstreamServersTest {
   private void start(String profile, String keys) throws IOException {
     Path script = Files.writeString(folder.resolve("server.sh"), SERVER);
     String env = keys.contains("env:") ? "" : "env: {ON_DISCOVER: exit}, ";
+    startWith(
+        "profile: %s\nmcpServers: {s: {command: sh, args: ['%s'], sandbox: false, required: true, %s%s}}"
+            .formatted(profile, script, env, keys));
+  }
+
+  private void startWith(String policy) throws IOException {
     device =
         TestDevice.start(
             folder.resolve("home"),
-            "profile: %s\nmcpServers: {s: {command: sh, args: ['%s'], sandbox: false, required: true, %s%s}}"
-                .formatted(profile, script, env, keys),
+            policy,
             (guardian, settings) ->
                 List.of(UpstreamServers.start(guardian, settings, Roots.open(settings))));
   }
@@ -99,6 +110,38 @@ class UpstreamServersTest {
     device.call("s__deaf").text();
 
     assertThat(device.call("s__pid").text()).isNotEqualTo(first);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "echo cannot use $URL >&2; exit",
+        "echo cannot use ${URL##*:} >&2; exit",
+        "printf '{\"jsonrpc\":\"2.0\",\"id\":%s,\"error\":{\"message\":\"cannot use %s\"}}\\n' \"${id%\\}}\" $URL"
+      })
+  void what_a_failing_server_says_holds_no_piece_of_a_secret(String complaint) throws IOException {
+    Files.writeString(
+        folder.resolve("complain.sh"),
+        "while read -r line; do id=${line##*:}; " + complaint + "; done");
+    var home = new Home(folder.resolve("home"));
+    new StoredSecrets(home)
+        .change(
+            all ->
+                all.putAll(
+                    Map.of(
+                        "A",
+                        "postgres",
+                        "B",
+                        "postgres://me:correct-horse@db",
+                        "C",
+                        "postgres://")));
+    String server =
+        "{command: sh, args: ['%s'], sandbox: false, required: true, envRefs: {USER: A, URL: B, SCHEME: C}}"
+            .formatted(folder.resolve("complain.sh"));
+
+    assertThatThrownBy(() -> startWith("mcpServers: {s: " + server + "}"))
+        .hasStackTraceContaining("cannot use [secret]")
+        .satisfies(failure -> assertThat(failure.toString()).doesNotContain("horse"));
   }
 
   @Test

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.device.upstream.transport.Peer;
 import dev.fleetbridge.device.upstream.transport.Troubles;
 import dev.fleetbridge.protocol.Json;
-import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.mcp.ListKind;
 import java.util.LinkedHashMap;
@@ -38,10 +37,7 @@ public record Lists(Map<Key, JsonNode> entries) {
         if (kind == ListKind.TOOLS && response.has("error")) {
           throw new Refusal(
               Troubles.unavailable(
-                  peer.server(),
-                  "cannot list its tools: "
-                      + Names.quote(response.at("/error/message").asText())
-                      + "."));
+                  peer.server(), "cannot list its tools: " + peer.complaintIn(response) + "."));
         }
         response
             .path("result")

@@ -3,7 +3,6 @@ package dev.fleetbridge.device.upstream.transport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
-import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.mcp.Ability;
 import dev.fleetbridge.protocol.mcp.Revisions;
@@ -94,10 +93,7 @@ public record Handshake(Peer peer, int abilities, long deadline) {
     if (!revision.matches("\\d{4}-\\d\\d-\\d\\d")) {
       throw new Refusal(
           Troubles.unavailable(
-              peer.server(),
-              "refused to initialize: "
-                  + Names.quote(welcome.at("/error/message").asText())
-                  + "."));
+              peer.server(), "refused to initialize: " + peer.complaintIn(welcome) + "."));
     }
     peer.speak(revision.equals(Revisions.MODERN) ? Revisions.LEGACY.getFirst() : revision);
     CompletableFuture<?> told =

@@ -3,8 +3,10 @@ package dev.fleetbridge.device.upstream.transport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
+import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.Visible;
 import dev.fleetbridge.protocol.mcp.Ability;
 import dev.fleetbridge.protocol.mcp.MirroredHeaders;
 import dev.fleetbridge.protocol.mcp.Revisions;
@@ -31,7 +33,10 @@ public final class Peer {
   static final ObjectNode IDENTITY =
       Json.object().put("name", "fleetbridge").put("version", Version.CURRENT);
 
+  private static final int LAST_WORDS_CHARS = 600;
+
   private final String server;
+  private final Redactor redactor;
   private final Consumer<JsonNode> unasked;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
@@ -41,9 +46,10 @@ public final class Peer {
   private volatile long heardAt = System.nanoTime();
 
   /** The server's own requests and notifications go to {@code unasked}, which must not block. */
-  public Peer(String server, Transport.Opener opener, Consumer<JsonNode> unasked)
+  public Peer(String server, Redactor redactor, Transport.Opener opener, Consumer<JsonNode> unasked)
       throws IOException {
     this.server = server;
+    this.redactor = redactor;
     this.unasked = unasked;
     transport = opener.open(new Inbox());
   }
@@ -129,8 +135,18 @@ public final class Peer {
     return ended;
   }
 
+  /** The end of what the server has logged, without its secrets. */
   public String lastWords() {
-    return transport.lastWords();
+    String line = redactor.redact(transport.logTail()).strip().replaceAll("\\s+", " ");
+    return Visible.escape(line.substring(Math.max(0, line.length() - LAST_WORDS_CHARS)));
+  }
+
+  /** The message of an error response, quoted and without the server's secrets. */
+  public String complaintIn(JsonNode response) {
+    String message = response.at("/error/message").asText();
+    return Visible.escape(
+        Names.quote(
+            redactor.redact(message.substring(0, Math.min(message.length(), LAST_WORDS_CHARS)))));
   }
 
   public void close() {

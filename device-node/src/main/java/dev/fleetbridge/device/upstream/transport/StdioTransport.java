@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.protocol.Json;
-import dev.fleetbridge.protocol.Visible;
 import dev.fleetbridge.protocol.mcp.RpcError;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.Pools;
@@ -16,7 +15,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -32,16 +30,10 @@ public final class StdioTransport implements Transport {
 
   private static final int MAX_UNSENT = 1024;
   private static final int LOG_TAIL_BYTES = 4096;
-  private static final int LAST_WORDS_CHARS = 600;
-
-  /** Imported variables are all stored as secrets, and blanking out "1" would garble a log. */
-  private static final int SHORTEST_SECRET = 4;
-
   private static final byte[] END = {};
   private static final CompletableFuture<?> IN_ORDER = CompletableFuture.completedFuture(null);
 
   private final String server;
-  private final Collection<String> secrets;
   private final Receiver receiver;
   private final Child child;
   private final CompletableFuture<Integer> exit;
@@ -49,18 +41,15 @@ public final class StdioTransport implements Transport {
   private final BlockingQueue<byte[]> unsent = new LinkedBlockingQueue<>(MAX_UNSENT);
   private volatile byte[] logTail = {};
 
-  private StdioTransport(
-      String server, Collection<String> secrets, Receiver receiver, Children.Started started) {
+  private StdioTransport(String server, Receiver receiver, Children.Started started) {
     this.server = server;
-    this.secrets = secrets;
     this.receiver = receiver;
     child = started.child();
     exit = started.exit();
   }
 
-  public static Transport over(
-      Children.Started started, String server, Collection<String> secrets, Receiver receiver) {
-    var transport = new StdioTransport(server, secrets, receiver, started);
+  public static Transport over(Children.Started started, String server, Receiver receiver) {
+    var transport = new StdioTransport(server, receiver, started);
     ThreadFactory threads = Pools.daemons("upstream-" + server);
     Stream.<Runnable>of(transport::read, transport::write, transport::readLog)
         .forEach(task -> threads.newThread(task).start());
@@ -81,13 +70,8 @@ public final class StdioTransport implements Transport {
   }
 
   @Override
-  public String lastWords() {
-    String text = new String(logTail, UTF_8);
-    for (String secret : secrets) {
-      text = secret.length() < SHORTEST_SECRET ? text : text.replace(secret, "[secret]");
-    }
-    String line = text.strip().replaceAll("\\s+", " ");
-    return Visible.escape(line.substring(Math.max(0, line.length() - LAST_WORDS_CHARS)));
+  public String logTail() {
+    return new String(logTail, UTF_8);
   }
 
   @Override

@@ -36,8 +36,8 @@ public interface Transport {
   /** Opens the stream on which a legacy server speaks unasked. */
   default void listen(Map<String, String> headers) {}
 
-  /** The end of what the server has logged, without its secrets. */
-  default String lastWords() {
+  /** The end of what the server has logged, which may hold its secrets. */
+  default String logTail() {
     return "";
   }
 
