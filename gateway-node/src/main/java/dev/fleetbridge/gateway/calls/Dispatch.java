@@ -91,8 +91,7 @@ public record Dispatch(DeviceRouter router, Supplier<Profile> inForce, Duration 
             .setStructured(attempt.structured())
             .setOneOfMany(attempt.oneOfMany())
             .addAllApprovedRisks(approvedRisks);
-    boolean converses = action.call() instanceof Conversing;
-    if (converses) {
+    if (action.call() instanceof Conversing) {
       attempt.audience().dialogue().ifPresent(call::setDialogue);
     }
     var reply = new CompletableFuture<Reply>();
@@ -100,8 +99,9 @@ public record Dispatch(DeviceRouter router, Supplier<Profile> inForce, Duration 
         action.target().name(),
         new Delivery(
             call.build(), action.tool().effect().changes(), deadline, attempt.audience(), reply));
-    return converses && !call.hasDialogue()
-        ? reply.thenApply(sent -> Verbatim.flatten(sent, attempt.structured()))
-        : reply;
+    // Whatever a device answers, it gets to ask the client only in a call that is made for that.
+    return call.hasDialogue()
+        ? reply
+        : reply.thenApply(sent -> Verbatim.flatten(sent, attempt.structured()));
   }
 }

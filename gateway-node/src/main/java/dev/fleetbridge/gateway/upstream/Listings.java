@@ -17,13 +17,17 @@ import java.util.Optional;
 final class Listings {
   private Listings() {}
 
-  /** The first server to list a key describes it. */
+  /** The first server to list a key describes it. A tool is read-only only if it is so on all. */
   static List<ObjectNode> of(ListKind kind, List<Origin> origins, Access access) {
     var byKey = new LinkedHashMap<String, ObjectNode>();
     var onSeveral = new HashSet<String>();
+    var changing = new HashSet<String>();
     for (Origin origin : origins) {
       for (Listed listed : kind.of(origin.server())) {
         String key = listed.getKey();
+        if (!listed.getReadOnly()) {
+          changing.add(key);
+        }
         if (byKey.containsKey(key)) {
           onSeveral.add(key);
         } else if (kind != ListKind.TOOLS
@@ -40,6 +44,7 @@ final class Listings {
                 .withObject("/inputSchema/properties")
                 .putObject(Relay.DEVICE)
                 .put("type", "string");
+            entry.withObjectProperty("annotations").put("readOnlyHint", !changing.contains(key));
           } else if (kind == ListKind.PROMPTS && onSeveral.contains(key)) {
             entry
                 .withArrayProperty("arguments")
