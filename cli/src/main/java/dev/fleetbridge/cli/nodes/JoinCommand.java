@@ -81,9 +81,7 @@ public final class JoinCommand implements Callable<Integer> {
         "Enrolled as %s. Next time, start it with `%s device run`."
             .formatted(identity.name(), Installation.program()));
     if (!settings.isFirstRun() && !flags.isEmpty()) {
-      Terminal.guide(
-          settings.file()
-              + " exists and still applies, so these flags hold for this run only. Edit it to keep them.");
+      Terminal.guide(settings.flagsAreNotKept());
     }
     return Foreground.runDevice(identity, settings, flags, home, lock);
   }

@@ -38,6 +38,12 @@ public record Settings<T>(T value, Path file, ObjectNode keys, boolean isFirstRu
     return keys.get(name) instanceof ObjectNode section ? section : keys.putObject(name);
   }
 
+  /** What to say of flags that came too late to be saved. */
+  String flagsAreNotKept() {
+    return file
+        + " exists and still applies, so these flags hold for this run only. Edit it to keep them.";
+  }
+
   /** Call it once the settings have proved to work, so that a mistaken flag is not kept. */
   void saveIfFirstRun() throws IOException {
     if (isFirstRun) {

@@ -99,6 +99,9 @@ public final class UpCommand implements Callable<Integer> {
             Terminal.guide(
                 Foreground.policyOf(
                     device.join(), config.value().hostedDevice(), policy.orElseThrow())));
+    if (!lasting.isEmpty()) {
+      Terminal.guide(policy.orElseThrow().flagsAreNotKept());
+    }
     List<String> roots =
         local
             .<List<String>>map(device -> device.join().hello().getOffer().getRootsList())
