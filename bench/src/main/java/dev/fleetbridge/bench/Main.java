@@ -58,7 +58,6 @@ public final class Main implements Callable<Integer> {
           new Footprint(),
           new Overload(),
           new Copies(),
-          new Upstreams(),
           new Scale(),
           new Dashboard(),
           new Sweep(),

@@ -8,7 +8,6 @@ import dev.fleetbridge.cli.fixtures.TestFleet;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,8 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("heavy")
 class ConformanceIT {
   private static final int PROXY_PORT = TestFleet.freePort();
-  private static final Pattern UNSCORED =
-      Pattern.compile(" (tasks-|http-|sep-2640-|json-schema-|server-session-|server-sse-polling)");
   private static final String KEYS = "prefix: '', policy: {default: allow}";
 
   @TempDir static Path folder;
@@ -59,14 +56,8 @@ class ConformanceIT {
       throws IOException {
     String report = suite(upstream, "--requirements", revision);
 
-    assertThat(
-            report
-                .lines()
-                .filter(line -> line.matches("[✓✗] .*") && !UNSCORED.matcher(line).find()))
-        .filteredOn(line -> !line.matches("✓ .*: [1-9]\\d* passed, 0 failed"))
-        .isEmpty();
-    assertThat(
-            report.lines().filter(line -> line.startsWith("✓ ") && !UNSCORED.matcher(line).find()))
+    assertThat(report.lines().filter(line -> line.matches("[✓✗] .*")))
+        .allMatch(line -> line.matches("✓ .*: [1-9]\\d* passed, 0 failed"))
         .hasSize(scenarios);
   }
 
