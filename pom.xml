@@ -23,6 +23,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <java.program>${java.home}/bin/java</java.program>
     <protobuf.version>4.36.2</protobuf.version>
     <!-- Tests tagged "heavy" are slow, or need programs that only .ci/run installs. -->
     <tests.included/>
@@ -176,6 +177,10 @@
       <activation>
         <jdk>(,25)</jdk>
       </activation>
+      <properties>
+        <!-- A bare name is looked up in the toolchain. -->
+        <java.program>java</java.program>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -94,7 +94,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>java</executable>
+              <executable>${java.program}</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>-Dfleetbridge.distribution=${project.build.directory}/${distribution.name}</argument>
