@@ -29,6 +29,11 @@ public final class GitEscapes {
   private static final int SHORTEST_OPTION = "--ex".length();
 
   private static final Map<String, String> LETTERS = Map.of("clone", "cu", "rebase", "x");
+
+  /** For others, such as rebase, -m has no value. */
+  private static final Set<String> TAKE_MESSAGE =
+      Set.of("commit", "merge", "tag", "stash", "notes");
+
   private static final Set<String> RUN_PROGRAMS =
       Set.of(
           "difftool",
@@ -87,7 +92,8 @@ public final class GitEscapes {
       }
     }
     for (int i = 1; i < args.size(); i++) {
-      if (!args.get(i - 1).equals("-m") && escapes(subcommand, args.get(i))) {
+      boolean isMessage = TAKE_MESSAGE.contains(subcommand) && args.get(i - 1).equals("-m");
+      if (!isMessage && escapes(subcommand, args.get(i))) {
         throw denied(args.get(i), "reaches another file, config or program", "Leave it out.");
       }
     }

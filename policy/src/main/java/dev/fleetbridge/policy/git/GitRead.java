@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,6 +25,9 @@ public record GitRead(
     String command, List<String> options, List<String> operands, List<String> paths) {
   /** With other arguments, these change things. */
   private static final Set<String> ALSO_CHANGE = Set.of("branch", "tag", "remote");
+
+  private static final Pattern RAW_OBJECT =
+      Pattern.compile("(?s)^--format=.*%\\(\\*?raw|^--sort=.*raw");
 
   /** Empty if git might change something. A read with an unknown option is refused. */
   public static Optional<GitRead> of(List<String> args) {
@@ -56,9 +60,20 @@ public record GitRead(
     }
     var read = new GitRead(command, options, operands, List.copyOf(rest));
     boolean namesSomething = !operands.isEmpty() || !rest.isEmpty();
-    return ALSO_CHANGE.contains(command) && namesSomething && !read.has("-l", "--list")
-        ? Optional.empty()
-        : Optional.of(read);
+    if (ALSO_CHANGE.contains(command) && namesSomething && !read.has("-l", "--list")) {
+      return Optional.empty();
+    }
+    // Stash drops the "--" and hands the rest to log, where "-p" is an option again.
+    if (command.equals("stash list") && !rest.isEmpty()) {
+      throw unknown(command, "--", allowed);
+    }
+    if (options.stream().anyMatch(RAW_OBJECT.asPredicate())) {
+      throw new Refusal(
+          ErrorCode.COMMAND_DENIED,
+          "The field raw could print a file on the deny list, since a ref can point at one.",
+          "Use contents, or show REVISION:PATH.");
+    }
+    return Optional.of(read);
   }
 
   public boolean has(String... names) {

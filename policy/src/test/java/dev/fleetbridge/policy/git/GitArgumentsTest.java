@@ -29,6 +29,7 @@ class GitArgumentsTest {
         "clone -c a=b x",
         "clone -qu x y",
         "rebase -x x",
+        "rebase -m --exec=x",
         "submodule --quiet foreach x",
         "stash show -p"
       })

@@ -38,11 +38,12 @@ final class GitProcess {
   private static final int MAX_ERROR_BYTES = 2000;
   private static final String NOTHING = "/dev/null";
 
-  /** The settings that name a program, or that would make git's output misread. */
+  /** The settings that name a program or a file to quote, or that would make the output misread. */
   private static final List<String> SETTINGS =
       List.of(
           "core.fsmonitor=",
           "core.hooksPath=" + NOTHING,
+          "core.attributesFile=" + NOTHING,
           "gpg.program=" + NOTHING,
           "gpg.x509.program=" + NOTHING,
           "gpg.ssh.program=" + NOTHING,
@@ -126,6 +127,8 @@ final class GitProcess {
     environment = new HashMap<>(runner.environment());
     environment.keySet().removeIf(name -> name.startsWith("GIT_"));
     environment.putAll(VARIABLES);
+    // Or git could read the commondir file otherwise, and use a config that was not looked at.
+    environment.put("GIT_COMMON_DIR", repository.common().toString());
     if (isSandboxed()) {
       environment.put("GIT_CONFIG_GLOBAL", NOTHING); // Commands can write the sandbox's own.
     }

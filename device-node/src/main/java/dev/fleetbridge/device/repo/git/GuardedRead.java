@@ -66,7 +66,8 @@ record GuardedRead(GitProcess.Output output, int hidden) {
               ? joined(PLAIN_DIFF, List.of(MOST_PATCHES))
               : PLAIN_DIFF;
       case "show", "diff" -> PLAIN_DIFF;
-      case "blame" -> List.of("--no-textconv");
+      // The config can name any file as a list of revisions, and git quotes a line that is none.
+      case "blame" -> List.of("--no-textconv", "--no-ignore-revs-file");
       case "status" -> List.of(NO_SUBMODULE_CONFIG);
       default -> List.of();
     };

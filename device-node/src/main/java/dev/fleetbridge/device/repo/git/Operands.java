@@ -86,8 +86,11 @@ record Operands(GitProcess git) {
   /** Given a path outside the repository, diff compares any two files. */
   Path inside(Path from, String path) {
     try {
+      Path top = git.repository().top();
       Path reached = from.resolve(path).normalize();
-      if (reached.startsWith(git.repository().top())) {
+      // To git, a path that climbs out and comes back is outside.
+      if (reached.startsWith(top)
+          && !top.relativize(from).resolve(path).normalize().startsWith("..")) {
         return reached;
       }
     } catch (InvalidPathException notAPath) {

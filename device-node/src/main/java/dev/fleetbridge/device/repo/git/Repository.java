@@ -1,18 +1,22 @@
 package dev.fleetbridge.device.repo.git;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.repo.sources.SourceText;
 import dev.fleetbridge.device.repo.sources.Sources;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +27,7 @@ import java.util.stream.Stream;
  */
 public record Repository(Roots roots, Path top, Path gitFolder, Path common, List<Path> borrowed) {
   private static final String POINTER = "gitdir:";
+  private static final Pattern FILTER_WORDS = Pattern.compile("(?i)filter|include");
 
   /** The repository around a real path, if its top is in reach. */
   public static Optional<Repository> around(Sources sources, Path path) throws DiskException {
@@ -76,8 +81,18 @@ public record Repository(Roots roots, Path top, Path gitFolder, Path common, Lis
   boolean mayDefineFilters() {
     return Stream.of(common.resolve("config"), gitFolder.resolve("config.worktree"))
         .filter(Files::exists)
-        .map(file -> SourceText.at(roots, file).orElse("").toLowerCase(Locale.ROOT))
-        .anyMatch(text -> text.isEmpty() || text.contains("filter") || text.contains("include"));
+        .anyMatch(this::mayDefineFilters);
+  }
+
+  /** Git reads bytes, so no encoding is guessed. */
+  private boolean mayDefineFilters(Path config) {
+    try (OpenFile file = roots.openFile(config.toString())) {
+      long size = file.opened().size();
+      return size > SourceText.MAX_BYTES
+          || FILTER_WORDS.matcher(new String(file.bytes(0, (int) size), ISO_8859_1)).find();
+    } catch (IOException | Refusal unread) {
+      return true;
+    }
   }
 
   private static Repository at(Roots roots, Path top) {
