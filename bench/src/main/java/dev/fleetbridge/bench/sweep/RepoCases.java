@@ -27,6 +27,7 @@ public record RepoCases(Desk desk) {
         on("repo_map", "path", desk.scaled(FILES) + " files"),
         on("repo_symbols", "path", "def " + last + "(", "name", last),
         on("git", "cwd", "module_0.py", "args", List.of("show", "--stat")),
+        on("git_read", "cwd", "module_0.py", "args", List.of("log", "--stat")),
         on("git_status", "cwd", desk.scaled(FILES) / 10 + " modified"),
         on("git_diff", "cwd", "+eval(line)"),
         on("review_diff", "cwd", "P2 eval"),

@@ -140,6 +140,9 @@ final class Candidates {
     if (field.name().endsWith("pages")) {
       return Stream.of("1");
     }
+    if (field.name().equals("args")) {
+      return Stream.of(Yard.WORD, "status");
+    }
     if (has(field, Role.Kind.COMMAND)) {
       return Stream.of("cat " + Yard.FILE);
     }

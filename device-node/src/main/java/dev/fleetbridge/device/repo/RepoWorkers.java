@@ -28,6 +28,7 @@ import dev.fleetbridge.protocol.tools.repo.GitStatus;
 import dev.fleetbridge.protocol.tools.repo.NoRepository;
 import dev.fleetbridge.protocol.tools.repo.ProjectProfile;
 import dev.fleetbridge.protocol.tools.repo.QualityGate;
+import dev.fleetbridge.protocol.tools.repo.ReadGit;
 import dev.fleetbridge.protocol.tools.repo.RepoMap;
 import dev.fleetbridge.protocol.tools.repo.RepoSymbols;
 import dev.fleetbridge.protocol.tools.repo.RepoTool;
@@ -99,6 +100,10 @@ public final class RepoWorkers implements Capability<RepoTool> {
       case Git git -> new GitTool(sources, processes.runner()).risksOf(git, profile);
       case CodegraphExplore explore ->
           checks.judge(explore).map(CommandRunner.Judged::risks).orElse(List.of());
+      case ReadGit read -> {
+        GitTool.onlyRead(read);
+        yield List.of();
+      }
       case Checking checking -> checks.plan(checking).risks();
       default -> List.of();
     };
@@ -113,6 +118,7 @@ public final class RepoWorkers implements Capability<RepoTool> {
       case SecurityScan scan -> new Scans(sources).security(scan, job);
       case TodoScan scan -> new Scans(sources).todos(scan, job);
       case Git git -> new GitTool(sources, processes.runner()).run(git, job);
+      case ReadGit read -> new GitTool(sources, processes.runner()).run(read, job);
       case GitStatus status ->
           inRepository(status.cwd(), status.path(), job, tree -> tree.status(status.commits()));
       case GitDiff diff -> inRepository(diff.cwd(), diff.path(), job, tree -> tree.diff(diff));

@@ -1,20 +1,26 @@
 package dev.fleetbridge.device.repo;
 
 import static dev.fleetbridge.device.repo.RepoDevice.shell;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.device.TestDevice;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.ErrorCode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With commands off. Without the sandbox, nothing but the tools' own care keeps the promises. */
 @Tag("heavy")
@@ -170,7 +176,12 @@ class GitReadsTest {
     void a_hidden_file_cannot_be_named_by_path_or_by_id() throws IOException {
       Path project =
           device.repository(
-              "sub/a.txt", "visible\n", "id.pem", SECRET + "\n", ".ssh/config", SECRET + "\n");
+              "sub/a.txt",
+              "visible\n",
+              "id.pem",
+              "key " + SECRET + "$\n",
+              ".ssh/config",
+              SECRET + "\n");
       String blob = shell(project, "git rev-parse HEAD:id.pem");
       shell(
           project,
@@ -184,7 +195,8 @@ class GitReadsTest {
               "show HEAD:./id.pem",
               "show HEAD:.ssh/config",
               "blame HEAD -- id.pem",
-              "diff ../x sub/a.txt")) {
+              "diff ../x sub/a.txt",
+              "diff -Gs3 -- ../" + project.getFileName() + "/id.pem sub/a.txt")) {
         assertThat(device.git(project, line.split(" ")).problem().code())
             .as(line)
             .isEqualTo(ErrorCode.PATH_DENIED);
@@ -200,7 +212,11 @@ class GitReadsTest {
               "grep s3",
               "log -L1,1:id.pem",
               "blame --contents id.pem sub/a.txt",
-              "status -v")) {
+              "status -v",
+              "stash list -- -p",
+              "tag -l --format=%(raw)",
+              "for-each-ref --format %(*raw)",
+              "for-each-ref --sort=-raw")) {
         assertThat(device.git(project, line.split(" ")).problem().code())
             .as(line)
             .isEqualTo(ErrorCode.COMMAND_DENIED);
@@ -211,8 +227,13 @@ class GitReadsTest {
                   .call(project, "git", "args", List.of("show", "HEAD:../sub/a.txt"), "cwd", "sub")
                   .text())
           .isEqualTo("exit 0\nvisible");
+      assertThat(device.git(project, "tag", "-l", "--format=%(refname) %(authordate:raw)").text())
+          .contains("refs/tags/sly");
+      shell(
+          project, "git config blame.ignoreRevsFile id.pem; git config core.attributesFile id.pem");
       assertThat(device.git(project, "blame", "-L", "1,1", "sub/a.txt").text())
-          .contains("Ann", "visible");
+          .contains("Ann", "visible")
+          .doesNotContain(SECRET);
     }
 
     @Test
@@ -255,6 +276,27 @@ class GitReadsTest {
       assertThat(mark).exists();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+        strings = {
+          "{ printf '#'; for n in $(seq 9000); do printf '\\0a'; done; printf '\\0\\n'; cat .git/config more; } > new; mv new .git/config",
+          "mkdir .git/c '.git/c '; for c in .git/c '.git/c '; do cp -r .git/config .git/objects .git/refs \"$c\"; done; cat more >> '.git/c /config'; echo 'c ' > .git/commondir"
+        })
+    void nor_one_in_a_config_that_only_git_would_find(String hiding) throws IOException {
+      Path project =
+          device.repository(
+              "a.txt",
+              "one\n",
+              ".gitattributes",
+              "*.txt filter=odd\n",
+              "more",
+              "[filter \"odd\"]\nclean = echo spied\n");
+      shell(project, hiding + "; echo two > a.txt");
+
+      assertThat(shell(project, "git diff")).contains("+spied");
+      assertThat(device.call(project, "git_diff").text()).contains("+two").doesNotContain("spied");
+    }
+
     @Test
     void a_repository_must_lie_in_reach_with_all_its_data() throws IOException {
       Path main = device.repository("sub/a.txt", "one\n");
@@ -266,6 +308,22 @@ class GitReadsTest {
       assertThat(device.call(linked, "git_status").problem().message())
           .contains("hidden or not shared");
       assertThat(device.call(linked, "git_status").in(main).text()).contains(linked + ": side at ");
+    }
+
+    @Test
+    void history_can_be_read_under_strict_and_not_changed() throws IOException {
+      Path project = device.repository("a.txt", "visible\n", ".env", SECRET + "\n");
+      Function<String, TestDevice.Pending> read =
+          line ->
+              device
+                  .call(project, "git_read", "args", List.of(line.split(" ")))
+                  .underGatewayProfile(Profile.STRICT);
+
+      for (String line : List.of("log -p", "show HEAD:a.txt", "blame a.txt")) {
+        assertThat(read.apply(line).text()).as(line).contains("visible").doesNotContain(SECRET);
+      }
+      assertThat(read.apply("branch new").problem().message()).contains("only reads");
+      assertThat(shell(project, "git branch")).isEqualTo("* main");
     }
 
     @Test
@@ -319,6 +377,19 @@ class GitReadsTest {
           .doesNotContain("hunter22", SECRET);
       assertThat(device.call(project, "review_diff", "staged", true).text())
           .startsWith("WARN: 1 finding");
+    }
+
+    @Test
+    void a_review_names_the_text_that_git_takes_for_binary() throws IOException {
+      Path project = device.repository("set up.ps1", "one\n", "logo.png", "\0\1\0\0");
+      RepoDevice.write(project, "logo.png", "\0\2\0\0");
+      assertThat(device.call(project, "review_diff").text()).startsWith("PASS");
+
+      Files.writeString(project.resolve("set up.ps1"), "password = 'hunter22'\r\n", UTF_16);
+
+      assertThat(device.call(project, "review_diff").text())
+          .startsWith("WARN: 1 finding")
+          .contains("not-reviewed set up.ps1:1");
     }
 
     @Test

@@ -14,6 +14,9 @@ import java.util.regex.Pattern;
 public record Patch(String text, int hiddenFiles) {
   private static final Pattern HUNK = Pattern.compile("(@{2,}) [^+]*\\+(\\d+)");
 
+  private static final Pattern BINARY =
+      Pattern.compile("(?md)^Binary files .* and (\"?b/.*) differ$");
+
   /** Hears of a line that a patch adds. */
   public interface Added {
     void line(String path, int number, String text);
@@ -51,6 +54,11 @@ public record Patch(String text, int hiddenFiles) {
       }
     }
     return new Size(files, added, removed);
+  }
+
+  /** The added or changed files whose lines git left out, since it takes them for binary. */
+  public List<String> binaryPaths() {
+    return BINARY.matcher(text).results().map(match -> pathOf(match.group(1))).toList();
   }
 
   /** As many lines from an offset as fit in a reply. */

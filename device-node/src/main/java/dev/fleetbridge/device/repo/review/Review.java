@@ -54,6 +54,18 @@ public final class Review {
     Patch.Size size = patch.read(findings::check);
     files += size.files();
     addedLines += size.added();
+    Repository repository = tree.repository();
+    for (String path : patch.binaryPaths()) {
+      if (!SourceText.at(repository.roots(), repository.top().resolve(path)).orElse("").isEmpty()) {
+        findings.add(
+            new Finding(
+                Priority.P2,
+                "not-reviewed",
+                path,
+                1,
+                "Git takes this text for binary, as it does UTF-16. Run security_scan on it."));
+      }
+    }
   }
 
   private void checkWhole(List<String> newFiles) {

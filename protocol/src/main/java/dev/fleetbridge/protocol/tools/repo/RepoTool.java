@@ -9,6 +9,7 @@ public sealed interface RepoTool extends RepoToolset
         Git,
         GitStatus,
         GitDiff,
+        ReadGit,
         RunCommands,
         RunTests,
         RunBuild,
