@@ -178,6 +178,34 @@ class WorkspacesIT {
   }
 
   @Test
+  void document_and_repo_tools_stay_in_the_workspace() {
+    for (String tool :
+        List.of(
+            "read_document",
+            "project_profile",
+            "repo_map",
+            "security_scan",
+            "todo_scan",
+            "git_diff",
+            "review_diff")) {
+      assertThat(everything("shop").call(tool, "path", "../blog/post.md").refusal())
+          .as(tool)
+          .contains("outside the workspace");
+    }
+    for (String tool :
+        List.of("git_status", "run_tests", "run_build", "run_lint", "quality_gate")) {
+      assertThat(shop.call(tool, "cwd", "../blog").refusal())
+          .as(tool)
+          .contains("outside the workspace");
+    }
+    assertThat(shop.call("repo_symbols", "name", "post", "path", "..").refusal())
+        .contains("outside the workspace");
+    assertThat(blog.call("git_read", "args", List.of("log"), "cwd", "../shop").refusal())
+        .contains("outside the workspace");
+    assertThat(blog.call("repo_map").text()).contains("post.md").doesNotContain("cart.py");
+  }
+
+  @Test
   void two_chats_on_two_workspaces_see_nothing_of_each_other() {
     blog.call("task_plan", "goal", "Write on giraffes", "steps", List.of("Draft giraffes")).text();
     blog.call("save_note", "title", "giraffes", "body", "tall").text();
@@ -209,6 +237,15 @@ class WorkspacesIT {
           assertThat(blog.call((String) call.getFirst(), arguments).text()).contains(mark);
           assertThat(shop.call((String) call.getFirst(), arguments).text()).doesNotContain(mark);
         });
+    assertThat(blog.call("explain_risk", "tool", "undo_change").text()).startsWith("ALLOWED");
+    assertThat(shop.call("explain_risk", "tool", "undo_change").text()).doesNotContain("giraffes");
+    Map<String, String> typing = Map.of("session_id", process, "input", "x");
+    assertThat(
+            blog.call("explain_risk", "tool", "interact_with_process", "arguments", typing).text())
+        .startsWith("ALLOWED");
+    assertThat(
+            shop.call("explain_risk", "tool", "interact_with_process", "arguments", typing).text())
+        .contains("NOT_FOUND");
     assertThat(shop.call("force_terminate", "session_id", process).refusal())
         .startsWith("NOT_FOUND");
     blog.call("force_terminate", "session_id", process).text();
@@ -277,6 +314,21 @@ class WorkspacesIT {
         Chat.word(
             "memory_id",
             shop.call("memory_remember", "content", "okapis are shy", "ttl_days", 3).text());
+    Object[] question = {"tool", "memory_forget", "arguments", Map.of("memory_id", id)};
+    RawMcp reader =
+        fleet.client(fleet.token("reader", "--scopes", "computer:read"), "/mcp/workspaces/shop");
+    assertThat(shop.call("explain_risk", question).text())
+        .startsWith("NEEDS_APPROVAL [permanent_delete]");
+    assertThat(reader.call("explain_risk", question).text())
+        .startsWith("BLOCKED")
+        .contains("computer:write");
+    assertThat(reader.call("explain_risk", "action", "ls").text())
+        .startsWith("BLOCKED")
+        .contains("computer:execute");
+    assertThat(reader.call("explain_risk", "tool", "resume").text()).startsWith("ALLOWED");
+    assertThat(reader.call("git_read", "args", List.of("blame", "cart.py")).text())
+        .contains("def total");
+
     String asked = shop.call("memory_forget", "memory_id", id).refusal();
     assertThat(asked).startsWith("APPROVAL_REQUIRED").contains("workspace shop");
 
@@ -402,6 +454,10 @@ class WorkspacesIT {
                     Stream.of(flags))
                 .toArray(String[]::new))
         .data();
+  }
+
+  private RawMcp everything(String id) {
+    return fixed(id + "?toolsets=all");
   }
 
   private RawMcp fixed(String id) {

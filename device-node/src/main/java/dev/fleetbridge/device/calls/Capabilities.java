@@ -123,8 +123,8 @@ public final class Capabilities {
         .orElseThrow(() -> disabled(name));
   }
 
-  public List<Risk> risksOf(ToolSpec tool, ToolCall call) throws IOException {
-    return risksOf(serving(tool), call);
+  public List<Risk> risksOf(ToolSpec tool, ToolCall call, String caller) throws IOException {
+    return risksOf(serving(tool), call, caller);
   }
 
   CopySteps copySteps() {
@@ -160,9 +160,9 @@ public final class Capabilities {
         && capability.offers(tool.type().asSubclass(capability.tools()));
   }
 
-  private static <T extends ToolCall> List<Risk> risksOf(Capability<T> capability, ToolCall call)
-      throws IOException {
-    return capability.risksOf(capability.tools().cast(call));
+  private static <T extends ToolCall> List<Risk> risksOf(
+      Capability<T> capability, ToolCall call, String caller) throws IOException {
+    return capability.risksOf(capability.tools().cast(call), caller);
   }
 
   private static <T extends ToolCall> void submit(

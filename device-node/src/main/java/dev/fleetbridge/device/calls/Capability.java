@@ -27,6 +27,11 @@ public interface Capability<T extends ToolCall> {
     return List.of();
   }
 
+  /** The same, for tools that work on what belongs to one {@link Job#caller}. */
+  default List<Risk> risksOf(T call, String caller) throws IOException {
+    return risksOf(call);
+  }
+
   /**
    * The sections of device.yaml that only this capability reads, and that it can follow while it
    * runs. A change to any other section replaces all workers.

@@ -39,7 +39,6 @@ import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
 /** The work behind each file tool. Every method blocks. */
 final class FileTools {
@@ -91,10 +90,10 @@ final class FileTools {
     }
   }
 
-  List<Risk> risksOf(FileTool call) throws IOException {
+  List<Risk> risksOf(FileTool call, String caller) throws IOException {
     try {
       return switch (call) {
-        case FileTool.Changing changing -> changes.risksOf(intentOf(changing, null));
+        case FileTool.Changing changing -> changes.risksOf(intentOf(changing, caller));
         case FileTool.Reading reading -> {
           pathsOf(reading).forEach(roots::locate);
           yield List.of();
@@ -123,7 +122,7 @@ final class FileTools {
     };
   }
 
-  private Intent intentOf(FileTool.Changing call, @Nullable String caller) throws IOException {
+  private Intent intentOf(FileTool.Changing call, String caller) throws IOException {
     return switch (call) {
       case WriteFile write -> editor.write(write);
       case EditBlock edit -> editor.edit(edit);

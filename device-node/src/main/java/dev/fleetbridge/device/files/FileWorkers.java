@@ -100,8 +100,8 @@ public final class FileWorkers implements Capability<FileTool> {
   }
 
   @Override
-  public List<Risk> risksOf(FileTool call) throws IOException {
-    return tools.risksOf(call);
+  public List<Risk> risksOf(FileTool call, String caller) throws IOException {
+    return tools.risksOf(call, caller);
   }
 
   @Override

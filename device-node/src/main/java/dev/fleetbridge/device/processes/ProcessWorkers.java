@@ -121,11 +121,12 @@ public final class ProcessWorkers implements Capability<CommandTool> {
   }
 
   @Override
-  public List<Risk> risksOf(CommandTool call) throws IOException {
+  public List<Risk> risksOf(CommandTool call, String caller) throws IOException {
     return switch (call) {
       case RunCommand run -> risksOf(launches.of(run, policy.profile()));
       case StartProcess start -> risksOf(launches.of(start, policy.profile()));
-      case InteractWithProcess input -> risksOf(input, entries().stream());
+      case InteractWithProcess input ->
+          risksOf(input, entries().stream().filter(entry -> entry.caller().equals(caller)));
       case KillProcess kill -> HostProcesses.risksOfEnding(HostProcesses.target(kill.pid()));
       case ReadProcessOutput _, ForceTerminate _, ListSessions _, ListProcesses _ -> List.of();
     };

@@ -50,7 +50,7 @@ public final class PolicyAdvice implements Capability<PolicyTool> {
         () ->
             switch (call) {
               case PolicyStatus _ -> status(job.profile());
-              case ExplainRisk question -> explain(question, job.profile());
+              case ExplainRisk question -> explain(question, job);
               case RequestApproval _, RuntimeMetrics _ ->
                   throw new IllegalStateException("Only a gateway offers " + call.getClass());
             });
@@ -66,15 +66,15 @@ public final class PolicyAdvice implements Capability<PolicyTool> {
     return new PolicyStatus.Result(Names.of(profile), asks, tools, capabilities.describe());
   }
 
-  private ExplainRisk.Result explain(ExplainRisk question, Profile profile) throws IOException {
+  private ExplainRisk.Result explain(ExplainRisk question, Job job) throws IOException {
     try {
       ToolSpec tool = capabilities.offered(question.tool());
       List<Risk> risks =
-          capabilities.risksOf(tool, tool.bind(question.callArguments().without("device")));
+          capabilities.risksOf(
+              tool, tool.bind(question.callArguments().without("device")), job.caller());
       List<String> kinds = Risk.kinds(risks);
-      return switch (profile.decide(tool.effect(), risks, Set.of())) {
-        case Verdict.Allowed _ ->
-            new ExplainRisk.Result(Decision.ALLOWED, kinds, "It would run without asking.");
+      return switch (job.profile().decide(tool.effect(), risks, Set.of())) {
+        case Verdict.Allowed _ -> ExplainRisk.Result.allowed(kinds);
         case Verdict.NeedsApproval asked ->
             new ExplainRisk.Result(Decision.NEEDS_APPROVAL, kinds, asked.reasons());
         case Verdict.Blocked(Problem problem) ->

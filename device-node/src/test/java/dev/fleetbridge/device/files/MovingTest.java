@@ -164,7 +164,7 @@ class MovingTest extends FileToolTest {
                 .device()
                 .node()
                 .capabilities()
-                .risksOf(ToolCatalog.of(DeleteFile.class), new DeleteFile("repo", true)))
+                .risksOf(ToolCatalog.of(DeleteFile.class), new DeleteFile("repo", true), "caller"))
         .extracting(Risk::kind)
         .containsExactly(Risk.Kind.PROTECTED_FILE);
 

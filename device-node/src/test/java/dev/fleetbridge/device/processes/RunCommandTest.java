@@ -175,7 +175,10 @@ class RunCommandTest {
                 () ->
                     device
                         .capabilities()
-                        .risksOf(tool, tool.bind(Json.object().put("command", "rm -r build")))))
+                        .risksOf(
+                            tool,
+                            tool.bind(Json.object().put("command", "rm -r build")),
+                            "caller")))
         .containsExactly(new Risk(Risk.Kind.DESTRUCTIVE_COMMAND, asked.message()));
     assertThat(build).exists();
     device.command("rm -r build").approved(Risk.Kind.DESTRUCTIVE_COMMAND).text();

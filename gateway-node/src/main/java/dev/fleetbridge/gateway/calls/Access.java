@@ -25,6 +25,7 @@ import dev.fleetbridge.protocol.tools.ToolSpec;
 import dev.fleetbridge.protocol.tools.UpstreamCall;
 import dev.fleetbridge.protocol.tools.files.ReadFile;
 import dev.fleetbridge.protocol.tools.fleet.CopyFile;
+import dev.fleetbridge.protocol.tools.policy.ExplainRisk;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -80,11 +81,21 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     ObjectNode arguments = Json.object().setAll(given);
     JsonNode named = arguments.remove(DEVICE);
     ToolCall call = tool.bind(arguments);
+    if (call instanceof ExplainRisk question && endsHere(question.tool())) {
+      return Action.of(caller.token(), tool, call, arguments, null);
+    }
     Device device =
         namedIn(named, tool, arguments)
             .map(chosen -> checked(chosen, tool))
             .orElseGet(() -> byDefault(tool, DEVICE));
     return Action.of(caller.token(), tool, call, arguments, device);
+  }
+
+  /** Whether a call of that tool would reach no device, so that none can tell what it meets. */
+  private boolean endsHere(String name) {
+    return ToolCatalog.find(name)
+        .filter(tool -> (tool.onGateway() && !isCopy(tool)) || !everyToolset().mayUse(tool))
+        .isPresent();
   }
 
   /** A copy is a change on its destination, and its source must be one that could be read. */

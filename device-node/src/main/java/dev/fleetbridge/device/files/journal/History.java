@@ -79,8 +79,8 @@ public final class History {
         change.header().undoes());
   }
 
-  /** Plans an undo. A null caller may pick any change, which only explaining its risks needs. */
-  public Intent undo(UndoChange call, @Nullable String caller) throws IOException {
+  /** Plans an undo. */
+  public Intent undo(UndoChange call, String caller) throws IOException {
     ChangeName name = choose(call.changeId(), caller);
     List<Place> places;
     try (ChangeFile change = journal.open(name)) {
@@ -131,7 +131,7 @@ public final class History {
     }
   }
 
-  private Past find(@Nullable String id, @Nullable String caller) throws IOException {
+  private Past find(@Nullable String id, String caller) throws IOException {
     return pastOf(caller).stream()
         .filter(
             past ->
@@ -149,7 +149,7 @@ public final class History {
                     "list_changes shows what can be undone."));
   }
 
-  private ChangeName choose(@Nullable String id, @Nullable String caller) throws IOException {
+  private ChangeName choose(@Nullable String id, String caller) throws IOException {
     Past chosen = find(id, caller);
     if (chosen.undone()) {
       throw new Refusal(
@@ -161,9 +161,8 @@ public final class History {
   }
 
   /** Newest first. A change is undone while an undo of it stands that is not undone itself. */
-  private List<Past> pastOf(@Nullable String caller) throws IOException {
-    String owner =
-        caller == null || caller.equals(Owner.CALLER) ? null : ChangeName.ownerOf(caller);
+  private List<Past> pastOf(String caller) throws IOException {
+    String owner = caller.equals(Owner.CALLER) ? null : ChangeName.ownerOf(caller);
     var undone = new HashSet<String>();
     var past = new ArrayList<Past>();
     for (ChangeName name : journal.finished().reversed()) {

@@ -39,6 +39,10 @@ public record ExplainRisk(
 
   /** The decision, the kinds of risk behind it, and why. */
   public record Result(Decision decision, List<String> risks, String reason) implements ToolResult {
+    public static Result allowed(List<String> risks) {
+      return new Result(Decision.ALLOWED, risks, "It would run without asking.");
+    }
+
     @Override
     public String render() {
       return decision + (risks.isEmpty() ? "" : " " + risks) + "\n" + reason;
