@@ -72,6 +72,54 @@ class DocumentsTest {
   }
 
   @Test
+  void powers_equations_symbols_and_ticks_keep_their_meaning() throws IOException {
+    assertThat(
+            wordTextOf(
+                """
+    <w:p><w:r><w:t>10</w:t></w:r>\
+    <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>\
+    <w:r><w:sym w:font="Symbol" w:char="F06D"/><w:t>g</w:t><w:sym w:font="Wingdings" w:char="F0FE"/>\
+    <AlternateContent><Choice><symEx char="1F600"/></Choice><Fallback><w:t>x</w:t></Fallback>\
+    </AlternateContent></w:r></w:p>
+    <w:p><oMath><f><num><r><t>a+1</t></r></num><den><r><t>2</t></r></den></f><r><t>=</t></r>\
+    <sSup><e><r><t>2</t></r></e><sup><r><t>3</t></r></sup></sSup></oMath></w:p>
+    <w:p><w:r><w:fldChar><w:ffData><w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>\
+    </w:ffData></w:fldChar><w:fldChar><w:ffData><w:ddList><w:result w:val="1"/>\
+    <w:listEntry w:val="No"/><w:listEntry w:val="Yes"/></w:ddList></w:ffData></w:fldChar></w:r></w:p>
+    <w:altChunk/>"""))
+        .startsWith("10<sup>2</sup>\u03BCg☑😀\n\n((a+1)/2)=2^3\n\n☒Yes\n\n[Embedded content");
+    desk.call("edit_document", "body.docx", "old_text", "g☑😀", "new_text", "l☐😀!").text();
+    assertThat(desk.read("body.docx").text()).contains("\u03BCl☐😀!\n");
+  }
+
+  @Test
+  void a_clause_that_was_deleted_with_tracking_gives_up_its_number() throws IOException {
+    desk.write("clauses.docx", "1. One\n2. Two\n3. Three");
+    desk.copyChanging(
+        "clauses.docx",
+        "tracked.docx",
+        "word/document.xml",
+        xml ->
+            xml.replaceFirst(
+                "</w:pPr>(.*?)</w:p>", "<w:rPr><w:del/></w:rPr></w:pPr><w:del>$1</w:del></w:p>"));
+    assertThat(desk.read("tracked.docx").json().path("content").asText())
+        .isEqualTo("1. Two\n2. Three");
+  }
+
+  @Test
+  void no_written_text_is_lost_to_a_tilde_or_a_bar() {
+    desk.write("ranges.docx", "5~10 or 20~30, ~~not~~ 40");
+    assertThat(desk.read("ranges.docx").text()).endsWith("5~10 or 20~30, ~~not~~ 40");
+    String head = "| Command | Use |\r\n|---|---|\r\n";
+    assertRefused(
+        desk.call("write_document", "bars.docx", "content", head + "| a | b | Pipes |"),
+        ErrorCode.INVALID_ARGUMENT,
+        "Line 3 has more cells");
+    desk.write("bars.docx", head + "| a \\| b | Pipes | |");
+    assertThat(desk.read("bars.docx").text()).endsWith("| a \\| b | Pipes |");
+  }
+
+  @Test
   void a_document_is_replaced_only_when_that_is_asked_for() {
     desk.write("once.docx", "First");
 
@@ -202,5 +250,15 @@ class DocumentsTest {
         ErrorCode.PATH_DENIED,
         ".ssh");
     assertRefused(desk.call("read_file", "inside.pdf"), ErrorCode.BINARY_FILE, "read_document");
+  }
+
+  private static String wordTextOf(String body) throws IOException {
+    desk.write("shell.docx", "End");
+    desk.copyChanging(
+        "shell.docx",
+        "body.docx",
+        "word/document.xml",
+        xml -> xml.replace("<w:body>", "<w:body>" + body));
+    return desk.read("body.docx").json().path("content").asText();
   }
 }

@@ -4,7 +4,9 @@ import static dev.fleetbridge.device.documents.Desk.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fleetbridge.device.documents.parser.ParserMain;
 import dev.fleetbridge.protocol.ErrorCode;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,6 +37,27 @@ class ParserLifeTest {
       desk.write("a.docx", "Again");
       await().until(() -> desk.parsers().isEmpty());
       assertThat(desk.read("a.docx").text()).endsWith("Again");
+    }
+  }
+
+  /** The end of its input is all that a parser learns of a device that was killed. */
+  @Test
+  void a_parser_ends_when_its_input_breaks_off() throws IOException {
+    Process parser =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                ParserMain.class.getName())
+            .start();
+    try {
+      try (var input = new DataOutputStream(parser.getOutputStream())) {
+        input.writeInt(100);
+      }
+      await().until(() -> !parser.isAlive());
+      assertThat(parser.exitValue()).isZero();
+    } finally {
+      parser.destroyForcibly();
     }
   }
 

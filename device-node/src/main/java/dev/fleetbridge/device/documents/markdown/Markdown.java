@@ -2,6 +2,8 @@ package dev.fleetbridge.device.documents.markdown;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -28,16 +30,23 @@ import org.commonmark.node.Node;
 import org.commonmark.node.OrderedList;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.SoftLineBreak;
+import org.commonmark.node.SourceSpan;
 import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 import org.commonmark.node.ThematicBreak;
+import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 
 /** Reads CommonMark with tables and strikethrough. HTML stays text, and no image is fetched. */
 public final class Markdown {
   private static final Parser PARSER =
       Parser.builder()
-          .extensions(List.of(TablesExtension.create(), StrikethroughExtension.create()))
+          .extensions(
+              List.of(
+                  TablesExtension.create(),
+                  // One tilde also stands for "to" and "about", as in 5~10 or 20~30.
+                  StrikethroughExtension.builder().requireTwoTildes(true).build()))
+          .includeSourceSpans(IncludeSourceSpans.BLOCKS)
           .build();
 
   /** Word has nine levels of list. Deeper ones are set at the last. */
@@ -48,14 +57,19 @@ public final class Markdown {
   /** A link to a file or a script would run with the trust that its reader has in the document. */
   private static final Pattern WEB_ADDRESS = Pattern.compile("(?i)(https?://|mailto:)\\S+");
 
+  private static final Pattern CELL_BORDER = Pattern.compile("(?<!\\\\)\\|");
+
+  private final String source;
   private final List<Block> blocks = new ArrayList<>();
   private int lists;
 
-  private Markdown() {}
+  private Markdown(String source) {
+    this.source = source;
+  }
 
   public static List<Block> parse(String text) {
-    var markdown = new Markdown();
-    markdown.add(PARSER.parse(text.startsWith("\uFEFF") ? text.substring(1) : text), 0, false);
+    var markdown = new Markdown(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    markdown.add(PARSER.parse(markdown.source), 0, false);
     return markdown.blocks;
   }
 
@@ -95,6 +109,7 @@ public final class Markdown {
   private void addTable(Node table) {
     List<Node> rows =
         childrenOf(table).stream().flatMap(part -> childrenOf(part).stream()).toList();
+    rows.forEach(this::requireWhole);
     blocks.add(
         new Block.Table(
             rows.stream()
@@ -107,6 +122,25 @@ public final class Markdown {
                             ((TableCell) cell).getAlignment(), TableCell.Alignment.LEFT))
                 .map(alignment -> Block.Alignment.valueOf(alignment.name()))
                 .toList()));
+  }
+
+  /** The parser drops the cells that a row has beyond its table's headings. */
+  private void requireWhole(Node row) {
+    for (SourceSpan line : row.getSourceSpans()) {
+      String text =
+          source.substring(line.getInputIndex(), line.getInputIndex() + line.getLength()).strip();
+      int columns = childrenOf(row).size();
+      if (CELL_BORDER
+          .splitAsStream(text.startsWith("|") ? text.substring(1) : text)
+          .skip(columns)
+          .anyMatch(cell -> !cell.isBlank())) {
+        throw new Refusal(
+            ErrorCode.INVALID_ARGUMENT,
+            "Line %d has more cells than the %d of its table, so nothing was written."
+                .formatted(line.getLineIndex() + 1, columns),
+            "Add a heading for each, or write a bar within a cell as \\|.");
+      }
+    }
   }
 
   private static List<Span> spansIn(Node parent) {

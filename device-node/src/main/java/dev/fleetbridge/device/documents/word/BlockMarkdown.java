@@ -13,6 +13,9 @@ final class BlockMarkdown {
   /** Word's own limit. */
   private static final int MAX_COLUMNS = 63;
 
+  private static final String UNREAD =
+      "[Embedded content that is not read. Saving the file in Word turns it into text.]";
+
   /** A block's Markdown. Its heading level is 0 if it is no heading. */
   record Rendered(String text, int headingLevel, boolean isListItem) {}
 
@@ -27,7 +30,11 @@ final class BlockMarkdown {
   }
 
   Rendered render(Element block) {
-    return block.is("tbl") ? new Rendered(table(block), 0, false) : paragraph(block);
+    return switch (block.name()) {
+      case "tbl" -> new Rendered(table(block), 0, false);
+      case "altChunk" -> new Rendered(UNREAD, 0, false);
+      default -> paragraph(block);
+    };
   }
 
   /** All the blocks within a cell, a note or a text box. */
@@ -45,7 +52,7 @@ final class BlockMarkdown {
   private Rendered paragraph(Element paragraph) {
     Element properties = paragraph.child("pPr");
     WordStyles.Style style = styles.of(properties);
-    Numbering.Label label = numbering.next(properties, style);
+    Numbering.Label label = Runs.isRemoved(properties) ? null : numbering.next(properties, style);
     String text = InlineMarkdown.of(paragraph, links, box -> joined(box, " "));
     if (text.isBlank()) {
       return new Rendered("", 0, false);

@@ -11,7 +11,7 @@ import java.util.StringTokenizer;
 
 /** A paragraph's text as one string, with the run that each part of it came from. */
 final class EditableParagraph {
-  /** One text, tab or break of a run. */
+  /** One text, symbol, tab or break of a run. */
   private record Piece(Element run, Element element, int start, int end) {}
 
   private final List<Piece> pieces = new ArrayList<>();
@@ -111,7 +111,7 @@ final class EditableParagraph {
       int at = text.indexOf(before);
       content.addAll(contentOf(text.substring(0, at), piece.run));
       content.add(piece.element);
-      content.addAll(contentOf(text.substring(at + 1), piece.run));
+      content.addAll(contentOf(text.substring(at + before.length()), piece.run));
     } else {
       content.addAll(contentOf(text, piece.run));
     }

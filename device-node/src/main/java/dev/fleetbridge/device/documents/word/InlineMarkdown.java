@@ -44,7 +44,9 @@ final class InlineMarkdown {
 
   private void addElement(Element element, String marks) {
     switch (element.name()) {
-      case "r" -> addContent(element, marksOf(element.child("rPr")));
+      case "r" -> addRun(element);
+      case "oMath", "oMathPara" -> add(Equations.textOf(element), "");
+      case "ffData" -> add(Symbols.answerIn(element), marks);
       case "hyperlink" -> {
         String address = links.address(element.relationshipId());
         String text = of(element, links, textBoxes);
@@ -65,24 +67,36 @@ final class InlineMarkdown {
     }
   }
 
+  /** Raised and lowered text is tagged, or ten squared would read as 102. */
+  private void addRun(Element run) {
+    Element properties = run.child("rPr");
+    String marks = marksOf(properties);
+    String tag =
+        switch (properties.value("vertAlign")) {
+          case "superscript" -> "sup";
+          case "subscript" -> "sub";
+          default -> "";
+        };
+    if (tag.isEmpty() || Runs.plainText(run).isBlank()) {
+      addContent(run, marks);
+    } else {
+      add("<" + tag + ">", marks);
+      addContent(run, marks);
+      add("</" + tag + ">", marks);
+    }
+  }
+
   private static String marksOf(Element properties) {
     if (!properties.exists()) {
       return "";
     }
     String style = properties.value("rStyle");
-    boolean struck = isOn(properties.child("strike")) || isOn(properties.child("dstrike"));
+    boolean struck =
+        Runs.isOn(properties.child("strike")) || Runs.isOn(properties.child("dstrike"));
     return (struck ? "~~" : "")
-        + (isOn(properties.child("b")) || style.equals("Strong") ? "**" : "")
-        + (isOn(properties.child("i")) || style.equals("Emphasis") ? "*" : "")
+        + (Runs.isOn(properties.child("b")) || style.equals("Strong") ? "**" : "")
+        + (Runs.isOn(properties.child("i")) || style.equals("Emphasis") ? "*" : "")
         + (style.equals("InlineCode") ? "`" : "");
-  }
-
-  private static boolean isOn(Element property) {
-    String value = property.attribute("val");
-    return property.exists()
-        && !value.equals("0")
-        && !value.equals("false")
-        && !value.equals("off");
   }
 
   private void add(String text, String marks) {

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What counts as a document's text. Tracked changes are taken as accepted. */
 final class Runs {
+  private static final Set<String> BLOCKS = Set.of("p", "tbl", "altChunk");
+
   private Runs() {}
 
   /** The characters that an element of a run stands for, or null if it is no text. */
@@ -19,6 +21,8 @@ final class Runs {
       case "tab", "ptab" -> "\t";
       case "br", "cr" -> "\n";
       case "noBreakHyphen" -> "-";
+      case "sym" -> Symbols.of(element);
+      case "AlternateContent" -> Symbols.emojiIn(element);
       default -> null;
     };
   }
@@ -32,13 +36,27 @@ final class Runs {
     };
   }
 
+  /** Whether a paragraph's end was deleted, so that it no longer takes a number in its list. */
+  static boolean isRemoved(Element properties) {
+    Element mark = properties.child("rPr");
+    return mark.child("del").exists() || mark.child("moveFrom").exists();
+  }
+
+  static boolean isOn(Element property) {
+    String value = property.attribute("val");
+    return property.exists()
+        && !value.equals("0")
+        && !value.equals("false")
+        && !value.equals("off");
+  }
+
   /** The second copy of a text box, kept for older programs. */
   static boolean isCopy(Element element) {
     return element.is("Fallback");
   }
 
   static List<Element> blocksIn(Element container) {
-    return nearest(container, Set.of("p", "tbl"));
+    return nearest(container, BLOCKS);
   }
 
   /** The outermost elements of these names, through content controls and other wrappers. */

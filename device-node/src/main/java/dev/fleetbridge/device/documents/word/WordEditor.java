@@ -73,7 +73,7 @@ public final class WordEditor {
   private static Refusal noMatch(String path, String oldText, List<EditableParagraph> paragraphs) {
     Pattern loose =
         Pattern.compile(
-            Finder.folded(oldText.replaceAll("[*`]|~~|^#+ ", "").strip()),
+            Finder.folded(oldText.replaceAll("[*`]|~~|</?su[bp]>|^#+ ", "").strip()),
             Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     String remedy =
         "Give plain text from within one paragraph, without Markdown marks or list numbers.";

@@ -18,7 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A Word file as Markdown: its body, then its headers, footers, notes and comments. */
+/** A Word file as Markdown: its body, then its diagrams, headers, footers, notes and comments. */
 public final class WordText {
   /** The outline gets this share of a reply that is cut. */
   private static final int OUTLINE_SHARE = 5;
@@ -52,8 +52,9 @@ public final class WordText {
     Finder finder = call.find() == null ? null : new Finder(call);
     var text = new WordText(source.archive(), main, finder);
     text.addBody(source.archive().reader(main));
-    text.addMargins("header", "Header");
-    text.addMargins("footer", "Footer");
+    text.addParts("diagramData", "Diagram");
+    text.addParts("header", "Header");
+    text.addParts("footer", "Footer");
     text.addNotes("footnotes");
     text.addNotes("endnotes");
     text.addNotes("comments");
@@ -89,13 +90,13 @@ public final class WordText {
     }
   }
 
-  private void addMargins(String type, String label) throws IOException {
+  private void addParts(String type, String label) throws IOException {
     var seen = new HashSet<String>();
     for (String part : links.all(type)) {
-      Element margin = archive.readIfPresent(part);
-      String text = rendererOf(part).joined(margin, "\n");
+      Element content = archive.readIfPresent(part);
+      String text = rendererOf(part).joined(content, "\n");
       if (!text.isEmpty() && seen.add(text)) {
-        append(margin, "[" + label + "] " + text, false);
+        append(content, "[" + label + "] " + text, false);
       }
     }
   }
