@@ -157,7 +157,7 @@ final class SpareSandboxes implements Backend {
         + quoted(program.cwd().toString())
         + " && unset OLDPWD && exec "
         + program.argv().stream().map(SpareSandboxes::quoted).collect(joining(" "))
-        + " </dev/null; }\n";
+        + "; }\n";
   }
 
   private static String quoted(String word) {
