@@ -13,6 +13,7 @@ final class BuiltInGlobs {
           ntuser.dat* usrclass.dat* Microsoft/Credentials Microsoft/Protect Microsoft/Vault
           System32/config Library/Keychains Login?Data key4.db cookies.sqlite
           .config/google-chrome* .config/chromium .config/microsoft-edge* .config/BraveSoftware
+          snap/chromium/common/chromium com.google.Chrome*/config org.chromium.Chromium/config
           .mozilla/firefox Firefox/Profiles Application?Support/Google/Chrome* User?Data/Default
           User?Data/Profile?* Local?State Network/Cookies Default/Cookies Local?Storage/leveldb
           keys/fleet.json keys/cluster.json keys/device.json keys/browser.json browser-extension/pairing.txt

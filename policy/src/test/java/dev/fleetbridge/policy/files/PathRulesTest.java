@@ -30,6 +30,9 @@ class PathRulesTest {
         "/p/a.PEM",
         "/p/id_rsa.pub",
         "/p/.cursor/mcp.json",
+        "/p/snap/chromium/common/chromium",
+        "/p/.var/app/com.google.Chrome/config",
+        "/p/.var/app/org.chromium.Chromium/config",
         "/p/a.sqlite",
         "/p/Config/secrets",
         "/srv/private",
@@ -44,6 +47,7 @@ class PathRulesTest {
   @ValueSource(
       strings = {
         "/p/.env.example",
+        "/p/snap/chromium/common/Downloads",
         "/p/.envy",
         "/p/pem",
         "/p/keys.txt",
