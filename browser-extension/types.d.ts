@@ -3,6 +3,9 @@
 /** Names one document, and starts the id of each of its elements. The worker sets it. */
 declare var documentTag: string;
 
+/** The latest fields that have been password fields, whatever they are now. */
+declare var passwordFields: Set<HTMLInputElement>;
+
 type Problem = { code: string; message: string; remedy: string };
 type Point = { x: number; y: number };
 type ViewKind = "snapshot" | "text" | "dom";

@@ -36,6 +36,16 @@ function aim(id, mustBeEnabled) {
   throw new PageFault("obscured", id);
 }
 
+/**
+ * The web address that a click on the element would open in a new tab.
+ * @param {string} id
+ */
+function newTabAddress(id) {
+  const link = lineage(elementOf(id)).find((any) => any instanceof HTMLAnchorElement);
+  const opens = link?.target.toLowerCase() === "_blank" && !link.hasAttribute("download");
+  return opens && /^https?:/.test(link.href) ? link.href : null;
+}
+
 let hasPointerArrived = false;
 let pointerWatch = new AbortController();
 

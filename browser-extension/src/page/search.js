@@ -7,6 +7,7 @@ function checkSelector(selector) {
   } catch {
     throw new PageFault("selector");
   }
+  if (selector && testsSecret(selector)) throw new PageFault("secret");
 }
 
 /**

@@ -2,7 +2,6 @@
 // type, or has moved its text to a new field.
 
 const SECRET_HINT = /passw|passphrase|passcode|pwd|one-time-code|cc-csc/i;
-const MAX_REMEMBERED_SECRETS = 100;
 /** @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
 /** @type {Set<string>} */
@@ -16,17 +15,58 @@ const typedInto = new WeakSet();
 /** @param {Element} field */
 function isSecret(field) {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
+  notePasswordsAround(field);
   const secret =
     secretFields.has(field) ||
     field.type === "password" ||
     (secretValues.has(field.value) && !typedInto.has(field)) ||
     SECRET_HINT.test(`${field.autocomplete} ${field.name} ${field.id}`) ||
     getComputedStyle(field).getPropertyValue("-webkit-text-security") !== "none";
-  if (secret && isTextField(field)) {
-    secretFields.add(field);
-    if (field.value && secretValues.size < MAX_REMEMBERED_SECRETS) secretValues.add(field.value);
-  }
+  if (secret && isTextField(field)) rememberSecret(field);
   return secret;
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+function rememberSecret(field) {
+  secretFields.add(field);
+  // The oldest go first, or a caller could use up the room by typing.
+  secretValues.delete(field.value);
+  if (field.value) secretValues.add(field.value);
+  keepLatest(secretValues);
+}
+
+/** @type {Set<Node>} */
+const searchedRoots = new Set();
+
+/**
+ * The field may show the text of a password field that is hidden, gone or further down.
+ * @param {Element} field
+ */
+function notePasswordsAround(field) {
+  const root = /** @type {ParentNode} */ (field.getRootNode());
+  if (searchedRoots.has(root)) return;
+  searchedRoots.add(root);
+  queueMicrotask(() => searchedRoots.delete(root));
+  passwordFields.forEach(rememberSecret);
+  for (const input of root.querySelectorAll("input")) {
+    if (input.type === "password") rememberSecret(input);
+  }
+}
+
+/**
+ * Some pages copy a password into an attribute, where a selector could spell it out.
+ * @param {string} selector in which the device has allowed only plain names of attributes
+ */
+function testsSecret(selector) {
+  const names = [...selector.matchAll(/\[\s*([\w-]+)/g)]
+    .map(([, name]) => name ?? "")
+    .filter((name) => !/^(type|name|id|autocomplete|placeholder)$/i.test(name));
+  if (!names.length) return false;
+  const elements = [...allElements()];
+  const holders = elements.filter(isSecret).flatMap(lineage);
+  return holders.some((holder) =>
+    names.some((name) => secretValues.has(holder.getAttribute(name) ?? "")),
+  );
 }
 
 /** Runs before any input, which might reveal one. */

@@ -34,6 +34,7 @@ const pageMethods = {
   sightings,
   stillness,
   aim,
+  newTabAddress,
   aimThrough,
   scrollContent,
   prepareTyping,

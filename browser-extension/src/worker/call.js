@@ -4,6 +4,11 @@ import { Fault, fault } from "./faults.js";
 /** One request of the device. The device answers its questions about what is allowed. */
 export class Call {
   cancelled = false;
+  /**
+   * Questions that travel with the result, which the device drops if it refuses one of them.
+   * @type {Question[]}
+   */
+  provided = [];
   /** @type {((refusal?: Problem) => void)[]} */
   #unanswered = [];
   /** @type {Map<string, Promise<void>>} */

@@ -5,6 +5,7 @@ import { dialogFault, unlessDialog } from "./dialogs.js";
 import { fault } from "./faults.js";
 
 const SCRIPTS = [
+  "watch",
   "elements",
   "secrets",
   "semantics",

@@ -38,7 +38,7 @@ export async function perform(call, { tab: tabId, expect }, action) {
       extra = await action(scene);
       await settle(scene);
     } finally {
-      await adopt(turn.opened, inFront);
+      await adopt(turn, inFront);
     }
     const verified = expect && (await comesTrue(call, tabId, expect).catch(notVerified));
     const { opened, blocked, chooser } = turn;
@@ -118,13 +118,31 @@ async function aftermath(call, before) {
 }
 
 /**
- * Chrome brings a tab that a page opens to the front. It belongs in the group, out of the way.
- * @param {number[]} opened
+ * Chrome brings a tab that a script opens to the front. It belongs in the group, out of the way,
+ * unless it has gone to a site that is not allowed.
+ * @param {Turn} turn
  * @param {TabFacts[]} inFront
  */
-async function adopt(opened, inFront) {
-  if (!opened.length) return;
-  await Promise.allSettled(opened.map(async (id) => addToGroup(await chrome.tabs.get(id))));
+async function adopt(turn, inFront) {
+  let tookFront = false;
+  const adopted = turn.opened.map(async (id) => {
+    const tab = await chrome.tabs.get(id);
+    tookFront ||= tab.active;
+    const url = tab.pendingUrl || tab.url || "";
+    try {
+      if (/^https?:/.test(url)) await turn.call.mayRead(url);
+    } catch (refusal) {
+      const { problem } = asFault(refusal);
+      if (problem.code === "DOMAIN_BLOCKED") {
+        turn.blocked = problem;
+        turn.opened = turn.opened.filter((other) => other !== id);
+        return chrome.tabs.remove(id);
+      }
+    }
+    return addToGroup(tab);
+  });
+  await Promise.allSettled(adopted);
+  if (!tookFront) return;
   await Promise.allSettled(inFront.map(({ id }) => chrome.tabs.update(id, { active: true })));
 }
 

@@ -27,6 +27,11 @@ const WORDS = {
     "Start it with https:// or http://.",
   ],
   selector: ["INVALID_ARGUMENT", "The selector is not valid CSS.", "Correct it, or use text."],
+  secret: [
+    "POLICY_DENIED",
+    "The selector tests an attribute that holds a password in this page.",
+    "Find the element by its text, role, id or name.",
+  ],
   unfit: ["INVALID_ARGUMENT", "%s.", "Check the element with browser_get_element_state."],
   format: [
     "INVALID_ARGUMENT",

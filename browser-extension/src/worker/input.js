@@ -7,6 +7,8 @@ import { fault } from "./faults.js";
 /** @import { Frame } from "./frames.js" */
 
 const ARRIVAL_LIMIT_MS = 5000;
+/** Command or Control, with which a link opens its tab in the background. */
+const BACKGROUND_KEY = navigator.userAgent.includes("Macintosh") ? 4 : 2;
 
 /**
  * Keeps a file chooser off the person's screen while input is given.
@@ -34,13 +36,19 @@ async function withoutChooser(scene, input) {
  */
 export async function pointAt(scene, frame, element, clicks, then) {
   const { call, driver } = scene;
+  const [frames, newTab] = await Promise.all([
+    frame.doc.run("frames"),
+    clicks ? frame.doc.run("newTabAddress", element) : null,
+  ]);
+  if (newTab) await call.mayRead(newTab);
+  const modifiers = newTab ? BACKGROUND_KEY : 0;
   const aim = () => aimAt(frame, element, clicks > 0);
   /** @param {Point} point */
   const click = (point) =>
     withoutChooser(scene, () =>
-      driver.input("dispatchMouseEvent", mouseEvents(point, clicks)).then(then),
+      driver.input("dispatchMouseEvent", mouseEvents(point, clicks, modifiers)).then(then),
     );
-  if (!frame.holder && !(await frame.doc.run("frames")).length) return click(await aim());
+  if (!frame.holder && !frames.length) return click(await aim());
   // Chrome picks the frame for an event by where each was last drawn, which may be out of date.
   return driver.whileDrawn(async () => {
     let point = { x: 0, y: 0 };
@@ -75,11 +83,11 @@ async function aimAt(frame, element, mustBeEnabled) {
  * @param {Point} point
  * @param {number} clicks
  */
-function mouseEvents(point, clicks) {
+function mouseEvents(point, clicks, modifiers = 0) {
   /** @type {Record<string, unknown>[]} */
   const events = [{ type: "mouseMoved", ...point }];
   for (let clickCount = 1; clickCount <= clicks; clickCount++) {
-    const press = { ...point, button: "left", clickCount };
+    const press = { ...point, button: "left", clickCount, modifiers };
     events.push(
       { type: "mousePressed", buttons: 1, ...press },
       { type: "mouseReleased", ...press },

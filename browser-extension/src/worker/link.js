@@ -5,7 +5,7 @@ import { settings, settingsLoaded } from "../settings.js";
 import { Call } from "./call.js";
 import { asFault } from "./faults.js";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const RETRY_MS = 1000;
 /** Chrome stops a worker whose socket has been silent for 30 s. */
 const HEARTBEAT_MS = 20_000;
@@ -104,7 +104,7 @@ export class Link {
     calls.set(id, call);
     try {
       call.check();
-      send({ id, result: await this.#perform(call, op, params) });
+      send({ id, result: await this.#perform(call, op, params), provided: call.provided });
     } catch (error) {
       send({ id, problem: asFault(error).problem });
     } finally {

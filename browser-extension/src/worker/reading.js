@@ -90,12 +90,16 @@ async function pageIn(call, tabId) {
  * @param {Call} call
  * @param {{tab: number, kind: ViewKind}} params
  */
-export async function view(call, { tab, kind }) {
-  // The page is walked while the device decides. What it gave is dropped if the device refuses.
-  const known = await knownDocument(tab);
+export async function view(call, { tab: tabId, kind }) {
+  const known = await knownDocument(tabId);
   const early = known?.run("view", kind);
-  early?.catch(() => {});
-  const frame = await pageIn(call, tab);
+  const [tab, walked] = await Promise.all([tabFacts(tabId), early?.catch(() => undefined)]);
+  // A lone document that has been read before is not asked about first, but judged with the result.
+  if (known && walked?.parts.length === 1 && tab.url.startsWith(known.address) && !tab.owner_page) {
+    call.provided.push({ tab }, { read: known.address });
+    return viewOf(call, { doc: known, site: known.address }, kind, early);
+  }
+  const frame = await pageIn(call, tabId);
   return viewOf(call, frame, kind, frame.doc === known ? early : undefined);
 }
 

@@ -25,15 +25,25 @@ function factsOf(tab, groups) {
   };
 }
 
+/**
+ * Saves asking Chrome on every call. A group that is not among these is always looked up.
+ * @type {chrome.tabGroups.TabGroup[]}
+ */
+let knownGroups = [];
+
+chrome.tabGroups.onUpdated.addListener(() => {
+  knownGroups = [];
+});
+
 /** @param {number} id */
 export async function tabFacts(id) {
-  const [tab, groups] = await Promise.all([
-    chrome.tabs.get(id).catch(() => null),
-    aiGroups(),
-    marksLoaded,
-  ]);
+  const [tab] = await Promise.all([chrome.tabs.get(id).catch(() => null), marksLoaded]);
   if (!tab) throw fault("noTab");
-  return factsOf(tab, groups);
+  const isGrouped = tab.groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE;
+  if (isGrouped && !knownGroups.some((group) => group.id === tab.groupId)) {
+    knownGroups = await aiGroups();
+  }
+  return factsOf(tab, knownGroups);
 }
 
 /** @param {chrome.tabs.QueryInfo} query */

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.config.ConfigFile;
 import dev.fleetbridge.cli.fixtures.Machine;
+import dev.fleetbridge.cli.fixtures.OAuthApp;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.TestFleet;
 import dev.fleetbridge.device.browser.link.Extension;
@@ -469,6 +470,83 @@ class BrowserIT {
   }
 
   @Test
+  void a_password_that_the_person_revealed_before_any_look_is_in_no_reply() {
+    Chromium.Tab own =
+        person.open(
+            site.page(
+                "/revealed",
+                """
+        <input id=a type=password value=switched-secret>
+        <input value=twin-secret><input type=password value=twin-secret hidden>
+        <input id=c type=password value=replaced-secret>
+        <button id=show onclick='c.outerHTML = `<input value=${c.value}>`'>Show</button>
+        <div id=host><template shadowrootmode=open><input type=password value=shadow-secret>
+        <b onclick='this.parentNode.firstElementChild.type = "text"'>Show</b></template></div>
+        <input value=plain>"""));
+    own.evaluate("a.type = 'text'");
+    own.evaluate("show.click(); host.shadowRoot.querySelector('b').click()");
+    own.awaitTrue("document.querySelectorAll('[type=password]').length == 1");
+    String tab = ada.tab("/revealed");
+
+    assertThat(ada.does("get_accessibility_tree", "tab_id", tab))
+        .contains("plain")
+        .doesNotContain("-secret");
+    assertThat(ada.does("find", "tab_id", tab, "selector", "input"))
+        .contains("plain")
+        .doesNotContain("-secret");
+  }
+
+  @Test
+  void a_selector_cannot_spell_out_a_password_that_the_page_copies_to_an_attribute() {
+    ada.visit(
+        site.page(
+            "/mirrored",
+            "<input type=password value=hunter2 data-initial-value=hunter2><p data-row=first>Row"));
+
+    for (String guess : List.of("[data-initial-value^=h]", "body:has([DATA-initial-value^=x])")) {
+      assertThat(ada.isRefused("find", "selector", guess)).contains("holds a password");
+      assertThat(ada.isRefused("wait_for", "condition", Map.of("selector", guess)))
+          .contains("holds a password");
+      assertThat(ada.isRefused("press_key", "key", "Tab", "expect", Map.of("selector", guess)))
+          .contains("holds a password");
+    }
+    assertThat(ada.does("find", "selector", "[data-row^=f], [type=password]"))
+        .startsWith("2 found");
+  }
+
+  @Test
+  void neither_a_page_nor_a_tool_can_fetch_the_pairing_code() {
+    String code = Pairing.ORIGIN + "/pairing.txt";
+    String fetch = "fetch('%s').then(file => file.text(), () => 'refused')".formatted(code);
+
+    assertThat(person.open(PANEL).evaluate(fetch).asText()).matches("\\d+-\\w+");
+    assertThat(person.open(site.page("/curious", "Curious")).evaluate(fetch).asText())
+        .isEqualTo("refused");
+    ada.visit(site.url("/ready"));
+    for (String tool : List.of("navigate", "download")) {
+      assertThat(ada.isRefused(tool, "url", code)).startsWith("UNSUPPORTED_SURFACE");
+    }
+  }
+
+  @Test
+  void disabling_takes_the_tools_away_and_setup_brings_them_back() {
+    ada.visit(site.page("/kept", "Kept"));
+    Chromium.Tab page = person.showing("/kept");
+    try {
+      assertThat(laptop.run("browser", "disable").data()).isEmpty();
+
+      page.awaitTrue("!document.querySelector('fleetbridge-overlay')");
+      eventually().until(() -> !ada.client().toolNames().contains("browser_get_page_text"));
+    } finally {
+      laptop.run("browser", "setup").data();
+      eventually()
+          .ignoreExceptionsInstanceOf(AssertionError.class)
+          .until(() -> !ada.call("list_tabs").isError());
+    }
+    assertThat(ada.snapshot()).contains("Kept");
+  }
+
+  @Test
   void uploads_pass_the_path_policy_and_the_limits_of_size_and_kind() throws IOException {
     Machine.write(folder.resolve("outside.txt"), "outside");
     Files.createSymbolicLink(laptop.root().resolve("link.txt"), folder.resolve("outside.txt"));
@@ -529,6 +607,7 @@ class BrowserIT {
             "/unvisited", "Banned file", "Content-Disposition", "attachment; filename=banned.txt");
     person.open(banned);
     String tab = ada.tab("/banned");
+    assertThat(ada.does("get_page_text", "tab_id", tab)).contains("Banned words");
     configure("allowed_domains", List.of(site.authority()));
     try {
       eventually()
@@ -552,6 +631,14 @@ class BrowserIT {
       assertThat(images(ada.call("screenshot", "format", "png")).getFirst().getRGB(100, 100))
           .isEqualTo(0xffffffff);
       assertThat(ada.click("a")).contains("DOMAIN_BLOCKED");
+      ada.visit(
+          site.page(
+              "/opener",
+              "<a target=_blank href='%s'>Link</a><button onclick='window.open(\"%s?popup\")'>Open</button>"
+                  .formatted(unvisited, banned)));
+      assertThat(ada.isRefused("click", "element_id", ada.id("a"))).startsWith("DOMAIN_BLOCKED");
+      assertThat(ada.click("button")).contains("DOMAIN_BLOCKED").doesNotContain("opened the tab");
+      ada.visit(site.url("/mixed"));
       assertThat(partner.received("/unvisited")).isEmpty();
       assertThat(ada.isRefused("download", "url", redirect)).startsWith("DOMAIN_BLOCKED");
       assertThat(person.downloads().resolve("banned.txt")).doesNotExist();
@@ -565,7 +652,7 @@ class BrowserIT {
   }
 
   @Test
-  void only_web_pages_load_and_the_browsers_own_name_the_fallback() {
+  void only_web_pages_load_and_the_browsers_own_name_the_fallback() throws IOException {
     for (String url :
         List.of(
             "file://" + laptop.root().resolve("notes.txt"),
@@ -580,13 +667,18 @@ class BrowserIT {
         .startsWith("UNSUPPORTED_SURFACE")
         .contains("action=auto scope=chrome-only");
     assertThat(ada.isRefused("navigate", "url", "no address")).startsWith("INVALID_ARGUMENT");
-    assertThat(ada.does("get_routing_policy")).contains("action=auto");
+    for (String mode : List.of("ask_user", "deny", "auto")) {
+      configure("fallback", mode);
+      eventually().until(() -> ada.does("get_routing_policy").contains("action=" + mode));
+      assertThat(ada.isRefused("navigate", "url", "chrome://settings"))
+          .contains("action=" + mode + " scope=chrome-only");
+    }
   }
 
   @Test
   void the_owners_pages_can_be_neither_read_nor_driven() {
     String link = fleet.owner().run("dashboard").data();
-    person.open(link);
+    Chromium.Tab signedIn = person.open(link);
     String dashboard = ada.tab("human active");
     assertThat(ada.does("get_active_tab"))
         .contains("Fleetbridge's own page")
@@ -597,7 +689,20 @@ class BrowserIT {
       assertThat(ada.isRefused(tool, "tab_id", dashboard)).startsWith("OWNER_PAGE");
     }
 
+    eventually()
+        .ignoreExceptions()
+        .until(() -> signedIn.evaluate("location.pathname").asText().equals("/dashboard"));
+    String consent = OAuthApp.register(fleet.url(), "Ada's own client").request();
+    person.open(consent).awaitTrue("!!document.querySelector('[name=decision][value=allow]')");
+    assertThat(ada.isRefused("find", "tab_id", ada.tab("human active"), "role", "button"))
+        .startsWith("OWNER_PAGE");
     ada.does("open_tab", "url", site.url("/ready"));
+    assertThat(ada.isRefused("navigate", "url", consent)).startsWith("OWNER_PAGE");
+    assertThat(ada.isRefused("get_accessibility_tree")).startsWith("OWNER_PAGE");
+    assertThat(ada.isRefused("press_key", "key", "Enter")).startsWith("OWNER_PAGE");
+    assertThat(ada.isRefused("wait_for", "condition", Map.of("text", "Allow")))
+        .startsWith("OWNER_PAGE");
+    ada.visit(site.url("/ready"));
     assertThat(
             ada.isRefused(
                 "navigate", "url", site.redirect("/to-dashboard", fleet.url() + "/dashboard")))

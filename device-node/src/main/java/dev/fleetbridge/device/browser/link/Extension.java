@@ -32,7 +32,8 @@ public final class Extension {
   }
 
   /**
-   * Waits for the result. Meanwhile the extension asks what it may do.
+   * Waits for the result. Meanwhile the extension asks what it may do. A reading saves that round
+   * trip by sending its questions with the result.
    *
    * @param onCancel takes what to run if the caller gives up
    * @param judge takes each question, and allows it unless it throws a refusal
@@ -57,6 +58,7 @@ public final class Extension {
           throw new Refusal(problemIn(message.get("problem")));
         } else {
           waiting.remove(id);
+          message.path("provided").forEach(judge);
           return message.path("result");
         }
       }
