@@ -39,10 +39,8 @@ public record FleetCases(Desk desk) {
             "",
             () -> {
               Path made = desk.fresh().resolve("made");
-              String id =
-                  desk.idFrom(
-                      new Call("create_directory", Check.exists(made, true), "path", made),
-                      "change_id");
+              desk.call(new Call("create_directory", Check.exists(made, true), "path", made));
+              String id = desk.fleet().idOfLastCall("create_directory");
               return new Call("get_call_result", Check.contains(made.toString()), "call_id", id);
             }),
         new Case(

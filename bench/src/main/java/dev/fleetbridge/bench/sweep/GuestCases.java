@@ -8,6 +8,7 @@ import dev.fleetbridge.bench.systems.Lab;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -49,6 +50,8 @@ public record GuestCases(Desk desk) {
     Path standIn =
         Files.writeString(programs.resolve("codegraph"), "#!/bin/sh\necho asked to \"$@\"\n");
     Files.setPosixFilePermissions(standIn, PosixFilePermissions.fromString("rwx------"));
-    return Map.of("DISPLAY", Desktop.start(lab), "PATH", System.getenv("PATH") + ":" + programs);
+    var variables = new HashMap<>(Desktop.start(lab));
+    variables.put("PATH", System.getenv("PATH") + ":" + programs);
+    return variables;
   }
 }

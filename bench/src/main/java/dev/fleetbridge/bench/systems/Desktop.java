@@ -17,8 +17,8 @@ public final class Desktop {
 
   private Desktop() {}
 
-  /** Returns the value for DISPLAY. It needs xvfb and x11-utils. */
-  public static String start(Lab lab) throws Exception {
+  /** Returns the variables that lead a program to it. It needs xvfb and x11-utils. */
+  public static Map<String, String> start(Lab lab) throws Exception {
     Path number = lab.folder("desktop").resolve("display");
     Program server =
         lab.start(
@@ -28,7 +28,10 @@ public final class Desktop {
                 .redirectOutput(number.toFile()));
     server.await("Xvfb", () -> Files.readString(number).endsWith("\n"));
     String display = ":" + Files.readString(number).strip();
-    Map<String, String> variables = Map.of("DISPLAY", display);
+    // xprop can set only a number, and shows one as a window's id only when told to.
+    Path formats =
+        Files.writeString(number.resolveSibling("formats"), "_NET_CLIENT_LIST_STACKING 32x\n");
+    Map<String, String> variables = Map.of("DISPLAY", display, "XPROPFORMATS", formats.toString());
     lab.serve(lab.command(variables, List.of("xmessage", "-title", TITLE, "Hello")))
         .await(
             "a window",
@@ -36,6 +39,6 @@ public final class Desktop {
                 lab.run(lab.command(variables, List.of("sh", "-c", SHOW)), Set.of(0, 1))
                     .text()
                     .contains("shown"));
-    return display;
+    return variables;
   }
 }

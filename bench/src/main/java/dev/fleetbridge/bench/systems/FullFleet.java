@@ -2,6 +2,7 @@ package dev.fleetbridge.bench.systems;
 
 import dev.fleetbridge.bench.client.Endpoint;
 import dev.fleetbridge.bench.simulated.EchoServer;
+import dev.fleetbridge.runtime.audit.AuditReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +61,20 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
 
   public void startBrowser(String token) throws Exception {
     Surfer.pair(lab, onDevice("browser", "setup"), connect(token));
+  }
+
+  /**
+   * A caller is told this id only when a call outlasts its reply, so it comes from the audit log.
+   */
+  public String idOfLastCall(String tool) throws IOException {
+    return AuditReader.newest(
+            lab.folder(Fleet.REMOTE + "/fleetbridge/audit"),
+            "device",
+            1,
+            found -> found.path("tool").asText().equals(tool))
+        .getFirst()
+        .path("request_id")
+        .asText();
   }
 
   /** Changes a key of device.yaml, and waits until the running device has adopted it. */
