@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -32,11 +33,17 @@ final class HostProcesses {
 
   static ListProcesses.Result list(ListProcesses call) {
     String filter = requireNonNullElse(call.nameFilter(), "").toLowerCase(Locale.ROOT);
+    // OSHI starts `getent` each time that it is asked for a user.
+    var users = new HashMap<String, String>();
     // The filter sees only the masked text, or it could be used to guess a secret.
     List<ListProcesses.Row> matched =
         new SystemInfo()
             .getOperatingSystem().getProcesses().stream()
-                .map(HostProcesses::rowOf)
+                .map(
+                    process ->
+                        rowOf(
+                            process,
+                            users.computeIfAbsent(process.getUserID(), _ -> process.getUser())))
                 .filter(
                     row ->
                         (row.name() + " " + row.cmdline())
@@ -121,13 +128,13 @@ final class HostProcesses {
         .orElse("unknown");
   }
 
-  private static ListProcesses.Row rowOf(OSProcess process) {
+  private static ListProcesses.Row rowOf(OSProcess process, String user) {
     String cmdline = printable(Credentials.mask(process.getArguments()));
     return new ListProcesses.Row(
         process.getProcessID(),
         process.getParentProcessID(),
         printable(process.getName()),
-        process.getUser(),
+        user,
         Names.of(process.getState()),
         process.getResidentMemory(),
         Instant.ofEpochMilli(process.getStartTime()),
