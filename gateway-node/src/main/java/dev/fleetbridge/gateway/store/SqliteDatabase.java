@@ -23,6 +23,9 @@ final class SqliteDatabase implements Database {
   private final Handle handle;
   private final ReentrantLock lock = new ReentrantLock();
 
+  /** The connection's setting. Changing it costs as much as a small statement. */
+  private boolean flushes = true;
+
   SqliteDatabase(Path file) throws IOException, SQLException {
     if (Files.notExists(file)) {
       // SQLite gives its journal the mode of the database.
@@ -42,26 +45,26 @@ final class SqliteDatabase implements Database {
 
   @Override
   public <T> T with(Function<Handle, T> work) {
-    lock.lock();
-    try {
-      return work.apply(handle);
-    } finally {
-      lock.unlock();
-    }
+    return run(true, work);
   }
 
   /** With a write-ahead log, this setting risks only the last commits, and never the file. */
   @Override
   public <T> T withoutFlush(Function<Handle, T> work) {
-    return with(
-        database -> {
-          database.execute("PRAGMA synchronous = NORMAL");
-          try {
-            return work.apply(database);
-          } finally {
-            database.execute("PRAGMA synchronous = FULL");
-          }
-        });
+    return run(false, work);
+  }
+
+  private <T> T run(boolean flush, Function<Handle, T> work) {
+    lock.lock();
+    try {
+      if (flush != flushes) {
+        handle.execute("PRAGMA synchronous = " + (flush ? "FULL" : "NORMAL"));
+        flushes = flush;
+      }
+      return work.apply(handle);
+    } finally {
+      lock.unlock();
+    }
   }
 
   @Override
