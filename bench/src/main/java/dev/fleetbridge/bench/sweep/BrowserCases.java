@@ -28,7 +28,7 @@ public record BrowserCases(Desk desk, Shop shop) {
         onPage("browser_get_page_text", last),
         onPage("browser_get_dom", "Item 50"),
         onPage("browser_find", last, "text", last),
-        onPage("browser_screenshot", "jpeg"),
+        onPage("browser_screenshot", "in 1 image"),
         onPage("browser_wait_for", "/controls", "condition", Map.of("text", last)),
         onElement("browser_get_element_state", "press", "Press"),
         Case.report("browser_list_tabs", "/controls"),
