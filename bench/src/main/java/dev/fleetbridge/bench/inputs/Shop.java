@@ -96,8 +96,11 @@ public final class Shop implements AutoCloseable {
                         + "</main><footer><p>Open on weekdays.</footer>")
                     .getBytes(UTF_8);
             exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
-            exchange.sendResponseHeaders(200, page.length);
-            exchange.getResponseBody().write(page);
+            boolean hasBody = !exchange.getRequestMethod().equals("HEAD");
+            exchange.sendResponseHeaders(200, hasBody ? page.length : -1);
+            if (hasBody) {
+              exchange.getResponseBody().write(page);
+            }
           }
         });
   }

@@ -83,7 +83,15 @@ public record BrowserCases(Desk desk, Shop shop) {
         onElement("browser_press_key", "field", "was typed: g", "key", "g"),
         onElement(
             "browser_select_option", "choice", "was chosen: Courier", "values", List.of("Courier")),
-        onPage("browser_scroll", "300", "y", 300),
+        new Case(
+            "browser_scroll",
+            input(),
+            () -> {
+              desk.call(visit("browser_navigate"));
+              Check moved =
+                  desk.confirmedBy(new Call("browser_get_page_state", Check.contains("at 0,317 ")));
+              return new Call("browser_scroll", moved, "y", 317);
+            }),
         new Case(
             "browser_handle_dialog",
             input(),
@@ -99,14 +107,13 @@ public record BrowserCases(Desk desk, Shop shop) {
             () -> {
               int bytes = desk.scaled(100) * 1024;
               Path file = desk.texts().file(desk.fresh().resolve("upload.txt"), bytes).path();
-              return desk.approved(
-                  new Call(
-                      "browser_upload_file",
-                      Check.contains("was given " + bytes),
-                      "element_id",
-                      element("file"),
-                      "paths",
-                      List.of(file.toString())));
+              return new Call(
+                  "browser_upload_file",
+                  Check.contains("was given " + bytes),
+                  "element_id",
+                  element("file"),
+                  "paths",
+                  List.of(file.toString()));
             }),
         onElement("browser_download", "save", "complete"),
         Case.report("browser_list_downloads", "order"));

@@ -2,6 +2,7 @@ package dev.fleetbridge.bench.sweep;
 
 import dev.fleetbridge.bench.client.Call;
 import dev.fleetbridge.bench.client.Caller;
+import dev.fleetbridge.bench.client.Check;
 import dev.fleetbridge.bench.inputs.Texts;
 import dev.fleetbridge.bench.systems.FullFleet;
 import java.io.IOException;
@@ -65,6 +66,18 @@ public final class Desk {
 
   String call(Call call) throws IOException, InterruptedException {
     return helper.call(call).text();
+  }
+
+  /** For a call whose effect shows only in the reply to another. */
+  Check confirmedBy(Call witness) {
+    return _ -> {
+      try {
+        call(witness);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IOException(e);
+      }
+    };
   }
 
   /** The id with this name in the reply to the call. */
