@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 
 @Command(description = "Let assistants use this machine's Chrome.")
 public final class BrowserCommand {
-  private static final int FIRST_PORT = 8793;
+  private static final int FIRST_PORT = 8794;
   private static final int PORTS_TRIED = 100;
   private static final List<String> ENABLED = List.of("browser", "enabled");
 
