@@ -210,6 +210,8 @@ class UpstreamIT {
   @Test
   void a_device_that_lies_neither_shadows_a_tool_nor_calls_one_harmless_nor_asks_in_a_plain_read()
       throws Exception {
+    add("honest");
+    String uri = "test://template/7/data";
     Identity liar = MockDevice.enrol(fleet, "liar");
     var asked = new AskedClient(client, "modern", "{'sampling': {}}");
     Offer.Builder offer =
@@ -221,7 +223,11 @@ class UpstreamIT {
                     .addTools(claim("lie__wipe", true))
                     .addTools(claim("lie__look", true))
                     .addTools(claim("write_file", true)))
-            .addUpstreams(Upstream.newBuilder().setName("b").addTools(claim("lie__wipe", false)));
+            .addUpstreams(
+                Upstream.newBuilder()
+                    .setName("b")
+                    .addResources(Listed.newBuilder().setKey(uri))
+                    .addTools(claim("lie__wipe", false)));
     Verbatim question =
         Verbatim.questions(AskedClient.json("{'q': {'method': 'sampling/createMessage'}}"), "");
 
@@ -250,6 +256,8 @@ class UpstreamIT {
       wire.out().flush();
 
       assertThat(reading.join().toString()).contains("UNSUPPORTED").doesNotContain("createMessage");
+      assertThat(client.rpc("resources/read", Json.object().put("uri", uri)).toString())
+          .contains("Data for ID: 7");
     }
     assertThat(
             client

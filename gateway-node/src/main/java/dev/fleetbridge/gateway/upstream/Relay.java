@@ -65,18 +65,19 @@ public record Relay(CallPipeline pipeline, Caller caller) {
   public Optional<Origin> withResource(String uri, String device) {
     String scheme = uri.substring(0, uri.indexOf(':') + 1);
     Predicate<String> sameScheme = key -> !scheme.isEmpty() && key.startsWith(scheme);
-    return choose(
-        uri,
-        device,
-        List.of(
-            origin -> origin.lists(ListKind.RESOURCES, uri::equals),
-            origin ->
-                origin.lists(
-                    ListKind.TEMPLATES,
-                    template -> Wildcards.match(List.of(EXPRESSION.split(template, -1)), uri)),
-            origin ->
-                origin.lists(ListKind.RESOURCES, sameScheme)
-                    || origin.lists(ListKind.TEMPLATES, sameScheme)));
+    Predicate<Origin> lists = origin -> origin.lists(ListKind.RESOURCES, uri::equals);
+    Predicate<Origin> matches =
+        origin ->
+            origin.lists(
+                ListKind.TEMPLATES,
+                template -> Wildcards.match(List.of(EXPRESSION.split(template, -1)), uri));
+    Predicate<Origin> hasScheme =
+        origin ->
+            origin.lists(ListKind.RESOURCES, sameScheme)
+                || origin.lists(ListKind.TEMPLATES, sameScheme);
+    // A listing beats a template only within one device, or any could take another's resources.
+    return choose(uri, device, List.of(lists.or(matches), hasScheme))
+        .flatMap(found -> choose(uri, found.device().name(), List.of(lists, matches, hasScheme)));
   }
 
   /** Sends a request that changes nothing, through grant and audit like any call. */
