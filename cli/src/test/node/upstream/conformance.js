@@ -2,7 +2,7 @@
 // The suite can send no token, so it goes through a proxy that adds one.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer, request as send } from "node:http";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,6 +14,7 @@ const [url, port, ...flags] = process.argv.slice(2);
 function withoutUnscored() {
   const installed = resolve("node_modules/@modelcontextprotocol/conformance");
   const top = mkdtempSync(join(homedir(), "suite-"));
+  process.on("exit", () => rmSync(top, { recursive: true }));
   const copy = join(top, "conformance");
   cpSync(installed, copy, { recursive: true, filter: (path) => path !== join(installed, "node_modules") });
   symlinkSync(join(installed, "node_modules"), join(copy, "node_modules"));
