@@ -28,8 +28,6 @@
     <!-- Tests tagged "heavy" are slow, or need programs that only .ci/run installs. -->
     <tests.included/>
     <tests.excluded>heavy</tests.excluded>
-    <!-- Most tests wait for processes and timers, so two run at once. -->
-    <forkCount>2</forkCount>
     <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
   </properties>

@@ -82,6 +82,7 @@ class DistributionIT {
           .contains("notes of laptop");
       assertThat(laptop.run("doctor").data())
           .contains(laptopHome + "/.local/share/fleetbridge/", "/runtime.");
+      laptop.run("stop").data();
     }
   }
 
