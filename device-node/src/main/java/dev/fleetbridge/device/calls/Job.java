@@ -69,10 +69,7 @@ public final class Job {
     return caller.equals(caller()) || caller().equals(Owner.CALLER);
   }
 
-  /** The token's name, for people. Two tokens may have had the same one. */
-  public String callerName() {
-    return call.getCallerName();
-  }
+  
 
   /** Whether the caller gets the result as JSON, where detail costs a model nothing. */
   public boolean isStructured() {

@@ -31,9 +31,7 @@ public record GitStatus(
    * @param from its earlier path, if it was renamed
    */
   public record File(String index, String worktree, String path, @Nullable String from) {
-    public boolean isUntracked() {
-      return index.equals("?");
-    }
+    
 
     String render() {
       return index
