@@ -69,8 +69,6 @@ public final class Job {
     return caller.equals(caller()) || caller().equals(Owner.CALLER);
   }
 
-  
-
   /** Whether the caller gets the result as JSON, where detail costs a model nothing. */
   public boolean isStructured() {
     return call.getStructured();

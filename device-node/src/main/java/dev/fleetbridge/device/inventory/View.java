@@ -67,6 +67,11 @@ public final class View {
     return known;
   }
 
+  /** The names that the deny list covers. */
+  public List<String> hiddenNames() {
+    return listing.hidden.stream().map(entry -> entry.name()).toList();
+  }
+
   KnownFolder folder() {
     return folder;
   }

@@ -90,6 +90,58 @@ class GitReadsTest {
     }
 
     @Test
+    void status_agrees_with_git_whatever_is_untracked() throws IOException {
+      Path project =
+          device.repository(
+              ".gitignore",
+              "*.o\nbuild/\n",
+              "src/a/b.c",
+              "b\n",
+              "src/file",
+              "f\n",
+              "docs/d.txt",
+              "d\n",
+              "build/kept",
+              "k\n",
+              "? odd",
+              "o\n");
+      for (String change :
+          List.of(
+              "true",
+              "touch src/a/new.c src/a/b.o .dot 'src/*'; mkdir -p empty/er objects/x fresh/deep build; touch objects/x/y.o fresh/deep/z build/out",
+              "rm src/file; mkdir src/file; touch src/file/inner; rm -r docs; echo x > docs; ln -s src link",
+              "git init -q nested; git rm -q --cached src/a/b.c; git mv '? odd' even",
+              "echo .dot >> .git/info/exclude; echo '!b.o' > src/a/.gitignore; git add -N src/a/new.c",
+              "for n in $(seq 70); do touch many$n; done")) {
+        shell(project, change);
+        List<String> ours =
+            device
+                .call(project, "git_status")
+                .json()
+                .get("files")
+                .valueStream()
+                .map(
+                    file ->
+                        (file.get("index").asText()
+                                + file.get("worktree").asText()
+                                + " "
+                                + file.get("path").asText())
+                            .strip())
+                .toList();
+
+        assertThat(ours)
+            .as(change)
+            .isEqualTo(
+                shell(
+                        project,
+                        "git status --porcelain -z | tr '\\0' '\\n' | grep -v '^? odd$' || true")
+                    .lines()
+                    .map(String::strip)
+                    .toList());
+      }
+    }
+
+    @Test
     void a_diff_is_of_unstaged_staged_or_committed_changes_and_comes_in_pages() throws IOException {
       Path project = device.repository("a.txt", "one\n", "b.txt", "one\n");
       shell(project, "echo staged >> a.txt; git add a.txt; seq 1 9000 >> b.txt");

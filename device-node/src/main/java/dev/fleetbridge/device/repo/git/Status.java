@@ -1,14 +1,19 @@
 package dev.fleetbridge.device.repo.git;
 
+import dev.fleetbridge.device.inventory.Inventory;
+import dev.fleetbridge.device.repo.sources.Lanes;
 import dev.fleetbridge.policy.files.PathRules;
 import dev.fleetbridge.protocol.tools.files.Wording;
 import dev.fleetbridge.protocol.tools.repo.GitStatus;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code git status --porcelain=v2}. */
@@ -22,8 +27,34 @@ final class Status {
   private final List<GitStatus.File> files = new ArrayList<>();
   private int hidden;
 
-  Status(GitProcess git, boolean everyUntrackedFile, List<String> pathspecs) throws IOException {
+  /** With every untracked file by itself. */
+  Status(GitProcess git, List<String> pathspecs) throws IOException {
     this.git = git;
+    read(fields("-uall", pathspecs));
+  }
+
+  /** Of the whole repository, with an untracked folder as one entry. */
+  Status(GitProcess git, Inventory inventory) throws IOException {
+    this.git = git;
+    CompletableFuture<List<String>> tracked =
+        Lanes.beside(
+            () -> {
+              try {
+                return fields("-uno", List.of());
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+    Optional<List<String>> strays = Strays.in(git, inventory);
+    List<String> ofStrays =
+        strays.filter(List::isEmpty).isPresent()
+            ? List.of()
+            : fields("-unormal", strays.orElse(List.of()));
+    read(tracked.join());
+    readUntracked(ofStrays);
+  }
+
+  private List<String> fields(String untracked, List<String> pathspecs) throws IOException {
     var args =
         new ArrayList<>(
             List.of(
@@ -32,10 +63,24 @@ final class Status {
                 "--branch",
                 "-z",
                 "--ignore-submodules=dirty",
-                everyUntrackedFile ? "-uall" : "-unormal",
+                untracked,
                 "--"));
     args.addAll(pathspecs);
-    var fields = git.run(args, GitProcess.MAX_BYTES).fields().iterator();
+    return git.run(args, GitProcess.MAX_BYTES).fields();
+  }
+
+  private void readUntracked(List<String> output) {
+    for (int i = 0; i < output.size(); i++) {
+      if (output.get(i).startsWith("? ")) {
+        read(output.subList(i, i + 1));
+      } else if (output.get(i).startsWith("2 ")) {
+        i++; // The old name of a renamed file.
+      }
+    }
+  }
+
+  private void read(List<String> output) {
+    var fields = output.iterator();
     while (fields.hasNext()) {
       String field = fields.next();
       switch (field.charAt(0)) {

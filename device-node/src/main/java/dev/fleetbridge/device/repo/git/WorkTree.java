@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.device.confinement.Roots;
+import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.processes.CommandRunner;
 import dev.fleetbridge.device.repo.sources.Sources;
 import dev.fleetbridge.policy.git.GitRead;
@@ -26,9 +27,11 @@ import org.jspecify.annotations.Nullable;
 /** What one call reads of a repository, or of one path in it. */
 public final class WorkTree {
   private final GitProcess git;
+  private final Inventory inventory;
   private final List<String> pathspecs;
 
-  private WorkTree(GitProcess git, List<String> pathspecs) {
+  private WorkTree(GitProcess git, Inventory inventory, List<String> pathspecs) {
+    this.inventory = inventory;
     this.git = git;
     this.pathspecs = pathspecs;
   }
@@ -55,7 +58,10 @@ public final class WorkTree {
             ? List.of()
             : List.of(repository.pathspec(target));
     return Optional.of(
-        new WorkTree(new GitProcess(runner, repository, repository.top(), job, null), pathspecs));
+        new WorkTree(
+            new GitProcess(runner, repository, repository.top(), job, null),
+            sources.inventory(),
+            pathspecs));
   }
 
   public Repository repository() {
@@ -63,7 +69,8 @@ public final class WorkTree {
   }
 
   public GitStatus.Result status(int commits) throws IOException {
-    return new Status(git, !pathspecs.isEmpty(), pathspecs).result(commits);
+    return (pathspecs.isEmpty() ? new Status(git, inventory) : new Status(git, pathspecs))
+        .result(commits);
   }
 
   public GitDiff.Result diff(GitDiff call) throws IOException {
@@ -112,7 +119,7 @@ public final class WorkTree {
   /** The visible paths that differ from HEAD, or that the commits since a revision changed. */
   public Set<String> changedPaths(@Nullable String base) throws IOException {
     var changed = new TreeSet<String>();
-    for (GitStatus.File file : new Status(git, true, pathspecs).files()) {
+    for (GitStatus.File file : new Status(git, pathspecs).files()) {
       changed.add(file.path());
       changed.add(requireNonNullElse(file.from(), file.path()));
     }

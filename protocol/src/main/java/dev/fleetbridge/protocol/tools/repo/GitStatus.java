@@ -31,7 +31,6 @@ public record GitStatus(
    * @param from its earlier path, if it was renamed
    */
   public record File(String index, String worktree, String path, @Nullable String from) {
-    
 
     String render() {
       return index
