@@ -18,11 +18,7 @@ final class ShapeNaming extends PropertyNamingStrategies.SnakeCaseStrategy {
         owner.isRecord() ? owner.getRecordComponents() : new RecordComponent[0]) {
       if (component.getName().equals(name)
           && (component.isAnnotationPresent(Key.class) || owner.isAnnotationPresent(Key.class))) {
-        return Shapes.of(owner).byName().values().stream()
-            .filter(field -> field.component().getName().equals(name))
-            .findFirst()
-            .orElseThrow()
-            .name();
+        return Shapes.nameOf(component);
       }
     }
     return translate(name);

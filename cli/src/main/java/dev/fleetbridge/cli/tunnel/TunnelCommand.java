@@ -2,11 +2,11 @@ package dev.fleetbridge.cli.tunnel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.GatewayClient;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.gateway.oauth.RedirectRule;
-import dev.fleetbridge.gateway.owner.OwnerRequest;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
@@ -15,7 +15,6 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.StoredSecrets;
-import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -97,15 +96,14 @@ public final class TunnelCommand implements Callable<Integer> {
   }
 
   private static String runningGateway() throws IOException, GeneralSecurityException {
-    ControlAnswer status = GatewayClient.asOwner(new OwnerRequest.ShowStatus(), true);
-    if (!status.ok()) {
+    JsonNode status = GatewayClient.status();
+    if (!status.path("running").asBoolean()) {
       throw new Refusal(
           ErrorCode.GATEWAY_UNREACHABLE,
           "No gateway is running on this machine.",
           "Start it with `fleetbridge up`, or name one with --channel main=URL.");
     }
-    String url = Json.parse(status.data().getBytes(UTF_8)).path("mcp_url").asText();
-    return checked(url).toString();
+    return checked(status.path("mcp_url").asText()).toString();
   }
 
   /** A wrong token or URL is found now, and not by the first conversation. */

@@ -110,7 +110,8 @@ public final class Shapes {
         range == null ? Long.MAX_VALUE : range.max());
   }
 
-  private static String nameOf(RecordComponent component) {
+  /** The name under which a component is read. */
+  public static String nameOf(RecordComponent component) {
     Key key = component.getAnnotation(Key.class);
     if (key == null && !component.getDeclaringRecord().isAnnotationPresent(Key.class)) {
       return Names.snakeCase(component.getName());
