@@ -5,12 +5,32 @@ import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.link.Offer;
+import dev.fleetbridge.runtime.Pools;
+import dev.fleetbridge.runtime.config.Home;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.typed.ActorSystem;
+import org.jspecify.annotations.Nullable;
 
 /** A gateway's actor system and its place in a cluster, whether of one or of several. */
 public interface Node extends AutoCloseable {
+  /** Starts on a thread of its own, since the actor system is the slow part of start-up. */
+  static CompletableFuture<Node> start(Home home, @Nullable ClusterConfig cluster) {
+    var node = new CompletableFuture<Node>();
+    Pools.daemons("cluster-start")
+        .newThread(
+            () -> {
+              try {
+                node.complete(
+                    cluster == null ? ClusterOfOne.start() : ClusterMember.start(home, cluster));
+              } catch (Throwable failure) {
+                node.completeExceptionally(failure);
+              }
+            })
+        .start();
+    return node;
+  }
+
   ActorSystem<?> system();
 
   DeviceRouter router();
