@@ -127,7 +127,12 @@ public final class Archive {
 
   /** This as it would be saved, so that the new parts can be read. */
   public Archive reopened() throws IOException {
-    return new Archive(path, save(), Long.MAX_VALUE);
+    return savedAs(save());
+  }
+
+  /** The same, from what {@link #save} has given already. */
+  public Archive savedAs(byte[] bytes) {
+    return new Archive(path, bytes, Long.MAX_VALUE);
   }
 
   public void remove(String part) {

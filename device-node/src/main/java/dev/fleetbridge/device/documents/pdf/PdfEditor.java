@@ -112,11 +112,7 @@ public final class PdfEditor {
     var tree = new PDPageTree();
     pages.forEach(tree::add);
     document.getDocumentCatalog().getCOSObject().setItem(COSName.PAGES, tree);
-    // A bookmark or a form may still lead to a deleted page, and would keep its text in the file.
-    for (PDPage page : gone) {
-      page.getAnnotations().forEach(annotation -> annotation.getCOSObject().clear());
-      page.getCOSObject().clear();
-    }
+    DeletedPages.erase(document, pages, gone);
   }
 
   private static Refusal invalid(String message, String remedy) {

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.fleetbridge.protocol.tools.documents.CellArea;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import org.apache.poi.ss.formula.EvaluationName;
 import org.apache.poi.ss.formula.ptg.AbstractFunctionPtg;
 import org.apache.poi.ss.formula.ptg.AreaPtgBase;
 import org.apache.poi.ss.formula.ptg.NamePtg;
@@ -25,8 +28,9 @@ import org.apache.poi.ss.formula.ptg.RefPtgBase;
 final class Dependents {
   private record Region(int sheet, CellArea area) {}
 
+  private record Following(int sheet, Cell cell, int name) {}
+
   private static final Set<String> READS_ANYWHERE = Set.of("INDIRECT", "OFFSET");
-  private static final Pattern OTHER_WORKBOOK_ONLY = Pattern.compile("'?\\[\\d+][^!]*![$\\w:]+");
 
   private final XlsxBook book;
   private final Formulas formulas;
@@ -38,6 +42,9 @@ final class Dependents {
 
   private final Map<Region, Boolean> regions = new HashMap<>();
   private final IdentityHashMap<Cell, Boolean> cells = new IdentityHashMap<>();
+
+  /** The names whose definitions are being followed. A LAMBDA may call itself. */
+  private final Set<Following> following = new HashSet<>();
 
   private Dependents(XlsxBook book, Formulas formulas, Region written) {
     this.book = book;
@@ -73,15 +80,53 @@ final class Dependents {
     try {
       stale =
           (sheet == written.sheet && written.area.holds(cell.row(), cell.column()))
-              || readsChange(sheet, formulas.parse(sheet, cell));
+              || readsChange(
+                  sheet, cell, requireNonNull(cell.formula()), () -> formulas.parse(sheet, cell));
     } catch (RuntimeException | StackOverflowError unreadable) {
-      stale = !OTHER_WORKBOOK_ONLY.matcher(requireNonNull(cell.formula())).matches();
+      stale = true;
     }
     cells.put(cell, stale);
     return stale;
   }
 
-  private boolean readsChange(int sheet, Ptg[] tokens) {
+  /** POI rejects much that Excel has learned since 2007. Such a formula is judged term by term. */
+  private boolean readsChange(int sheet, Cell owner, String text, Supplier<Ptg[]> parsed) {
+    Ptg[] tokens;
+    try {
+      tokens = parsed.get();
+    } catch (RuntimeException unknownSyntax) {
+      return FormulaText.terms(text).stream().anyMatch(term -> termReadsChange(sheet, owner, term));
+    }
+    return readsChange(sheet, owner, tokens);
+  }
+
+  private boolean termReadsChange(int sheet, Cell owner, String term) {
+    if (!term.endsWith("(")) {
+      return readsChange(sheet, owner, formulas.parse(sheet, owner.row(), term));
+    }
+    String function = term.substring(0, term.length() - 1);
+    EvaluationName lambda = formulas.getName(function, sheet);
+    return lambda != null
+        ? nameReadsChange(sheet, owner, lambda.createPtg().getIndex())
+        : READS_ANYWHERE.contains(function.toUpperCase(Locale.ROOT))
+            || function.contains(":")
+            || function.contains("!");
+  }
+
+  private boolean nameReadsChange(int sheet, Cell owner, int name) {
+    var step = new Following(sheet, owner, name);
+    if (!following.add(step)) {
+      return false;
+    }
+    try {
+      return readsChange(
+          sheet, owner, formulas.definitionAt(name), formulas.nameAt(name)::getNameDefinition);
+    } finally {
+      following.remove(step);
+    }
+  }
+
+  private boolean readsChange(int sheet, Cell owner, Ptg[] tokens) {
     for (Ptg token : tokens) {
       boolean changed =
           switch (token) {
@@ -99,8 +144,7 @@ final class Dependents {
                         area.getFirstColumn(),
                         area.getLastRow(),
                         area.getLastColumn()));
-            case NamePtg name ->
-                readsChange(sheet, formulas.nameAt(name.getIndex()).getNameDefinition());
+            case NamePtg name -> nameReadsChange(sheet, owner, name.getIndex());
             case NameXPxg name -> name.getSheetName() != null;
             case AbstractFunctionPtg function -> READS_ANYWHERE.contains(function.getName());
             default -> token instanceof RangePtg;

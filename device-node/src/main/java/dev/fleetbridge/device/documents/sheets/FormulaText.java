@@ -3,12 +3,16 @@ package dev.fleetbridge.device.documents.sheets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.protocol.tools.documents.CellArea;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Changes to a formula's text that must also work for functions that no library here knows. */
+/**
+ * What is done to a formula's text, since it must also work for functions that no library here
+ * knows.
+ */
 final class FormulaText {
   /** Texts, quoted sheet names and the columns of tables, in which nothing is changed. */
   private static final String LITERAL = "\"[^\"]*+\"|'[^']*+'|\\[[^\\]]*+]";
@@ -36,7 +40,30 @@ final class FormulaText {
           | (?!ERROR\\.|ISO\\.|NETWORKDAYS\\.|WORKDAY\\.) [A-Z]+ \\. [A-Z0-9.]+
           """);
 
+  /** A text or an error, or else in group 1 a number, reference, name or function with its "(". */
+  private static final Pattern TERM =
+      Pattern.compile(
+          """
+          (?x) "[^"]*+" | \\#(?:N/A|DIV/0!|[A-Z_]++[!?]?)
+          | ((?: '[^']*+' | \\[ (?:'.|\\[(?:'.|[^\\]])*+]|[^\\]])*+ ] | [\\p{L}\\p{M}\\p{N}_.$!:?\\\\] )++ \\(?)
+          """);
+
+  /**
+   * Numbers, the variables of LET and LAMBDA, other workbooks, and the sheet of a lost reference.
+   */
+  private static final Pattern NO_CELLS =
+      Pattern.compile("(?is)[\\d.]+E?|_xl(pm|op|eta)\\.[^:]*|'?\\[\\d+].*|.*!");
+
   private FormulaText() {}
+
+  /** All in a formula that may stand for cells of its workbook. A function ends with "(". */
+  static List<String> terms(String formula) {
+    return TERM.matcher(formula)
+        .results()
+        .map(found -> found.group(1))
+        .filter(term -> term != null && !NO_CELLS.matcher(term).matches())
+        .toList();
+  }
 
   /** The formula as it is when copied this far. */
   static String moved(String formula, int down, int across) {

@@ -51,6 +51,15 @@ final class Formulas implements FormulaParsingWorkbook {
     return FormulaParser.parse(requireNonNull(cell.formula()), this, type, sheet, cell.row());
   }
 
+  /** One operand of a formula in that row. */
+  Ptg[] parse(int sheet, int row, String operand) {
+    return FormulaParser.parse(operand, this, FormulaType.CELL, sheet, row);
+  }
+
+  String definitionAt(int index) {
+    return names.get(index).text();
+  }
+
   EvaluationName nameAt(int index) {
     return new DefinedName(index);
   }

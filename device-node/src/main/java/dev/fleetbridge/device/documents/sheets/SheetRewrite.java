@@ -32,6 +32,7 @@ final class SheetRewrite implements Archive.Part {
   private final Set<String> orphaned = new HashSet<>();
 
   private List<Element> columns = List.of();
+  private boolean droppedSharedText;
 
   SheetRewrite(XlsxBook book, int sheet) {
     this.book = book;
@@ -48,6 +49,11 @@ final class SheetRewrite implements Archive.Part {
             cell.column(),
             new Change(cell, false),
             (earlier, _) -> new Change(cell, earlier.replaces));
+  }
+
+  /** Known once the sheet has been written. */
+  boolean droppedSharedText() {
+    return droppedSharedText;
   }
 
   @Override
@@ -174,6 +180,7 @@ final class SheetRewrite implements Archive.Part {
       formula = text == null ? Element.NONE : cell.kin("f").withText(text);
       cell.unset("cm");
     }
+    droppedSharedText |= cell.attribute("t").equals("s");
     cell.unset("t").unset("vm").withChildren(formula.exists() ? List.of(formula) : List.of());
     switch (change.cell.value()) {
       case null -> {}

@@ -56,7 +56,8 @@ public final class SheetWriter {
           .addSheet(requireNonNullElse(named, "Sheet1"), widthsFor(added));
       book = new XlsxBook(book.archive().reopened());
     }
-    int uncalculated = new SheetWriter(book, sheet, added).apply();
+    var writer = new SheetWriter(book, sheet, added);
+    int uncalculated = writer.apply();
     var result =
         new WriteSpreadsheet.Result(
             output.path(),
@@ -67,7 +68,17 @@ public final class SheetWriter {
             sheetCreated,
             uncalculated,
             output.changeId());
-    return new Answer(result, book.archive().save());
+    return new Answer(result, writer.save());
+  }
+
+  private byte[] save() throws IOException {
+    byte[] bytes = book.archive().save();
+    if (rewrites.values().stream().noneMatch(SheetRewrite::droppedSharedText)) {
+      return bytes;
+    }
+    var saved = new XlsxBook(book.archive().savedAs(bytes));
+    UnusedTexts.erase(saved);
+    return saved.archive().save();
   }
 
   private static NavigableMap<Integer, Integer> widthsFor(NewCells added) {

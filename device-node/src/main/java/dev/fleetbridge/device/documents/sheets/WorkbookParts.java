@@ -23,6 +23,11 @@ final class WorkbookParts {
   private static final Pattern SHEET_NAME =
       Pattern.compile("(?!')[^\\\\/?*\\[\\]:\\p{Cntrl}]{1,31}(?<!')");
 
+  /**
+   * Older than any Excel. It tells our request to calculate from one that comes with placeholders.
+   */
+  private static final String NO_ENGINE = "1";
+
   /** What must come before calcPr. */
   private static final Set<String> EARLIER =
       Set.of("sheets", "functionGroups", "externalReferences", "definedNames");
@@ -136,6 +141,14 @@ final class WorkbookParts {
               .getLast();
       root.children().add(root.children().indexOf(last) + 1, root.kin("calcPr"));
     }
-    root.child("calcPr").set("fullCalcOnLoad", 1);
+    if (!hasPlaceholders(root)) {
+      root.child("calcPr").set("fullCalcOnLoad", 1).set("calcId", NO_ENGINE);
+    }
+  }
+
+  /** Programs that cannot calculate store 0 for each formula, and ask Excel to do it on opening. */
+  static boolean hasPlaceholders(Element workbook) {
+    Element calculation = workbook.child("calcPr");
+    return calculation.flag("fullCalcOnLoad") && !calculation.attribute("calcId").equals(NO_ENGINE);
   }
 }

@@ -40,7 +40,7 @@ final class XlsxBook implements Book {
     main = requireNonNull(archive.mainPart());
     root = archive.read(main);
     links = Relationships.of(archive, main);
-    strings = new Strings(archive, links.first("sharedStrings"));
+    strings = new Strings(archive, textsPart());
     from1904 = root.child("workbookPr").flag("date1904");
     formats = new NumberFormats(from1904);
     Set<String> worksheets = Set.copyOf(links.all("worksheet"));
@@ -119,6 +119,10 @@ final class XlsxBook implements Book {
     return parts.get(sheet);
   }
 
+  @Nullable String textsPart() {
+    return links.first("sharedStrings");
+  }
+
   boolean countsFrom1904() {
     return from1904;
   }
@@ -155,12 +159,11 @@ final class XlsxBook implements Book {
     }
   }
 
-  /** Programs that cannot calculate store 0 for each formula, and ask Excel to do it on opening. */
   private Cell withoutPlaceholder(Cell cell) {
     return cell.formula() != null
             && cell.value() instanceof NumberEval number
             && number.getNumberValue() == 0
-            && root.child("calcPr").flag("fullCalcOnLoad")
+            && WorkbookParts.hasPlaceholders(root)
         ? cell.withValue(null)
         : cell;
   }
