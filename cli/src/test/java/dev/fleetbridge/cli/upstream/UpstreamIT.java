@@ -111,6 +111,36 @@ class UpstreamIT {
   }
 
   @Test
+  void answers_given_through_get_call_result_are_on_record_as_the_change_that_they_continue() {
+    add("slow");
+    var asked =
+        new AskedClient(client, "modern", "{'elicitation': {}}")
+            .answering(_ -> AskedClient.json("{'action': 'decline'}"));
+    String tool = "slow__test_input_required_result_elicitation";
+    owner.run("approve", RawMcp.approvalIn(asked.call(tool).refusal())).data();
+    // As after STILL_RUNNING, the questions are left with the device and fetched from there.
+    asked.round("tools/call", AskedClient.params(tool));
+    String id = audit("gateway", tool).getLast().path("request_id").asText();
+
+    assertThat(asked.call("get_call_result", "call_id", id).text()).contains("decline");
+
+    List<JsonNode> fetches = audit("gateway", "get_call_result");
+    assertThat(fetches)
+        .extracting(record -> record.path("event").asText())
+        .containsExactly("finished", "started", "finished");
+    assertThat(audit("device", tool))
+        .filteredOn(
+            record -> record.path("request_id").equals(fetches.getLast().path("request_id")))
+        .extracting(record -> record.path("event").asText())
+        .containsExactly("started", "finished");
+  }
+
+  private static List<JsonNode> audit(String log, String tool) {
+    String records = owner.run("audit", "--json", "--log", log, "--tool", tool).data();
+    return Json.parse(records.getBytes(UTF_8)).valueStream().toList();
+  }
+
+  @Test
   void a_child_has_its_secrets_and_little_else_and_neither_config_nor_audit_holds_them()
       throws IOException {
     Machine.Running setting = owner.start("secret", "set", "DB");

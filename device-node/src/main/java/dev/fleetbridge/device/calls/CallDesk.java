@@ -90,7 +90,7 @@ public final class CallDesk {
         if (frame.getCall().hasCopyStep()) {
           takeCopyStep(frame.getCall());
         } else {
-          accept(frame.getCall());
+          accept(capabilities.asItRuns(frame.getCall()));
         }
       }
       case CANCEL -> {

@@ -2,13 +2,16 @@ package dev.fleetbridge.device.calls;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.ToolFilter;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.link.Call;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
@@ -123,6 +126,26 @@ public final class Capabilities {
         .orElseThrow(() -> disabled(name));
   }
 
+  /**
+   * A slow upstream call asks its questions through get_call_result, and is answered there. That is
+   * its next round, and must meet policy, audit and the ledger as such.
+   */
+  Call asItRuns(Call call) {
+    if (call.getDialogue().getState().isEmpty()
+        || !call.getTool().equals(ToolCatalog.of(GetCallResult.class).name())) {
+      return call;
+    }
+    return passedOn()
+        .flatMap(servers -> servers.waiting(call.getDialogue().getState(), call.getCallerId()))
+        .map(
+            earlier ->
+                call.toBuilder()
+                    .setTool(earlier.name())
+                    .setArguments(ByteString.copyFrom(Json.bytes(earlier.arguments())))
+                    .build())
+        .orElse(call);
+  }
+
   public List<Risk> risksOf(ToolSpec tool, ToolCall call, String caller) throws IOException {
     return risksOf(serving(tool), call, caller);
   }
@@ -133,9 +156,8 @@ public final class Capabilities {
 
   void submit(ToolSpec tool, ToolCall call, Job job) {
     PassedOn servers = passedOn;
-    // A slow upstream call asks its questions through get_call_result, and is answered there.
     if (call instanceof GetCallResult && servers != null && !job.dialogue().getState().isEmpty()) {
-      servers.resume(job);
+      servers.refuseState(job);
     } else {
       submit(serving(tool), call, job);
     }

@@ -20,6 +20,9 @@ public interface PassedOn extends Capability<UpstreamCall> {
 
   List<Upstream> offer();
 
-  /** Goes on with the call whose questions this job answers. */
-  void resume(Job job);
+  /** The caller's call that waits for answers under this state. */
+  Optional<UpstreamCall> waiting(String state, String caller);
+
+  /** Answers a job whose state belongs to no call that waits. */
+  void refuseState(Job job);
 }

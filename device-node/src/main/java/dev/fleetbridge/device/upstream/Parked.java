@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Predicate;
 
 /**
  * The calls that wait for a client's answers. The client holds only a random ticket, good once and
@@ -32,17 +31,16 @@ final class Parked {
     return ticket;
   }
 
-  synchronized Optional<Flight> take(
-      String ticket, String caller, Predicate<UpstreamCall> isSameCall) {
-    Held held = byTicket.get(ticket);
-    if (held == null
-        || !held.caller().equals(caller)
-        || isStale(held)
-        || !isSameCall.test(held.flight().call())) {
-      return Optional.empty();
-    }
-    byTicket.remove(ticket);
-    return Optional.of(held.flight());
+  synchronized Optional<Flight> find(String ticket, String caller) {
+    return Optional.ofNullable(byTicket.get(ticket))
+        .filter(held -> held.caller().equals(caller) && !isStale(held))
+        .map(Held::flight);
+  }
+
+  synchronized Optional<Flight> take(String ticket, String caller, UpstreamCall call) {
+    Optional<Flight> flight = find(ticket, caller).filter(found -> found.call().equals(call));
+    flight.ifPresent(_ -> byTicket.remove(ticket));
+    return flight;
   }
 
   /** Enters one, and returns those that had to go. */

@@ -35,7 +35,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
@@ -188,7 +187,7 @@ public final class UpstreamServers implements PassedOn {
   @Override
   public void submit(UpstreamCall call, Job job) {
     if (!job.dialogue().getState().isEmpty()) {
-      resume(job, call::equals);
+      resume(call, job);
       return;
     }
     Roster.Tool tool = roster.tools().get(call.name());
@@ -205,8 +204,19 @@ public final class UpstreamServers implements PassedOn {
   }
 
   @Override
-  public void resume(Job job) {
-    resume(job, _ -> true);
+  public Optional<UpstreamCall> waiting(String state, String caller) {
+    return parked.find(state, caller).map(Flight::call);
+  }
+
+  @Override
+  public void refuseState(Job job) {
+    job.answer(
+        Verbatim.error(
+            Json.object()
+                .put("code", RpcError.INVALID_PARAMS)
+                .put(
+                    "message",
+                    "The requestState is not that of this call, or was used, or has expired. Make the call again without it.")));
   }
 
   @Override
@@ -224,19 +234,10 @@ public final class UpstreamServers implements PassedOn {
   }
 
   /** The first round was approved, and its ticket stands for that. */
-  private void resume(Job job, Predicate<UpstreamCall> isSameCall) {
-    Optional<Flight> flight = parked.take(job.dialogue().getState(), job.caller(), isSameCall);
-    if (flight.isPresent()) {
-      resumer.execute(() -> flight.get().run(job));
-    } else {
-      job.answer(
-          Verbatim.error(
-              Json.object()
-                  .put("code", RpcError.INVALID_PARAMS)
-                  .put(
-                      "message",
-                      "The requestState is not that of this call, or was used, or has expired. Make the call again without it.")));
-    }
+  private void resume(UpstreamCall call, Job job) {
+    parked
+        .take(job.dialogue().getState(), job.caller(), call)
+        .ifPresentOrElse(flight -> resumer.execute(() -> flight.run(job)), () -> refuseState(job));
   }
 
   private Optional<Server> serverAsked(String name) {

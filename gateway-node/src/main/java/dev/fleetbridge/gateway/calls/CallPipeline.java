@@ -215,7 +215,7 @@ public final class CallPipeline {
     }
     var passage = new Passage(caller, attempt, trail);
     CompletableFuture<Reply> outcome =
-        action.tool().effect().changes() ? passage.change(approved) : passage.run(List.of());
+        attempt.changes() ? passage.change(approved) : passage.run(List.of());
     CompletableFuture<Reply> reply =
         outcome.handle(
             (answer, failure) -> {

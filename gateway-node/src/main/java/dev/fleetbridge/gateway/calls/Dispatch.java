@@ -16,6 +16,7 @@ import dev.fleetbridge.protocol.link.Reply;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.Conversing;
 import dev.fleetbridge.protocol.tools.Verbatim;
+import dev.fleetbridge.protocol.tools.fleet.GetCallResult;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,16 @@ public record Dispatch(DeviceRouter router, Supplier<Profile> inForce, Duration 
       boolean oneOfMany,
       Audience audience,
       long startNanos) {
+    /** Answers that come with get_call_result set a call going again, and that may be any call. */
+    boolean changes() {
+      return action.tool().effect().changes()
+          || (action.call() instanceof GetCallResult
+              && audience
+                  .dialogue()
+                  .filter(dialogue -> !dialogue.getState().isEmpty())
+                  .isPresent());
+    }
+
     /** A question of the gateway's own, which is answered as JSON. */
     static Attempt at(Action question) {
       return new Attempt(
@@ -97,8 +108,7 @@ public record Dispatch(DeviceRouter router, Supplier<Profile> inForce, Duration 
     var reply = new CompletableFuture<Reply>();
     router.deliver(
         action.target().name(),
-        new Delivery(
-            call.build(), action.tool().effect().changes(), deadline, attempt.audience(), reply));
+        new Delivery(call.build(), attempt.changes(), deadline, attempt.audience(), reply));
     // Whatever a device answers, it gets to ask the client only in a call that is made for that.
     return call.hasDialogue()
         ? reply
