@@ -5,6 +5,7 @@ import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Range;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The {@code filesystem} section of device.yaml. */
 public record FilesystemPolicy(
@@ -37,6 +38,11 @@ public record FilesystemPolicy(
   public FilesystemPolicy {
     deny.forEach(PathGlob::parse);
     denyExcept.forEach(PathGlob::parse);
+  }
+
+  /** Every root as it is written, read-only or not. */
+  public List<String> allRoots() {
+    return Stream.concat(roots.stream(), writableRoots.stream()).distinct().toList();
   }
 
   /** What becomes of a deleted item. */
