@@ -1,19 +1,12 @@
 package dev.fleetbridge.device.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.protobuf.ByteString;
 import dev.fleetbridge.device.TestDevice;
-import dev.fleetbridge.device.confinement.Roots;
-import dev.fleetbridge.device.files.FileWorkers;
 import dev.fleetbridge.policy.Risk;
-import dev.fleetbridge.policy.files.PathRules;
 import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Sha256;
-import dev.fleetbridge.protocol.link.CopyEntry;
 import dev.fleetbridge.protocol.link.CopyStep;
 import dev.fleetbridge.protocol.link.Piece;
 import dev.fleetbridge.protocol.link.Reply;
@@ -23,35 +16,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A device's two ends of a copy, with the test as the gateway and at times as a bad source. */
-class TransfersTest {
-  @TempDir Path base;
-  private Path root;
-  private TestDevice device;
-
-  @BeforeEach
-  void start() throws IOException {
-    root = Files.createDirectory(base.toRealPath().resolve("root"));
-    restart("", "", Pieces.IDLE_LIMIT);
-  }
-
-  @AfterEach
-  void stop() {
-    device.close();
-  }
-
+/** What arrives, and what it may replace. */
+class TransfersTest extends CopyEnds {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, Pieces.DATA_BYTES, 3 * Pieces.DATA_BYTES + 1})
   void a_file_arrives_whole_with_its_checksum(int size) throws IOException {
@@ -218,16 +189,6 @@ class TransfersTest {
   }
 
   @Test
-  void only_its_caller_can_step_a_copy() throws IOException {
-    put("a.txt", "a");
-    String id = open("a.txt");
-
-    assertThat(device.step(id, CopyStep.newBuilder().setFetch(0)).by("bob").problem().code())
-        .isEqualTo(ErrorCode.SESSION_ENDED);
-    assertThat(fetch(id, 0).getPiece().getData().toStringUtf8()).isEqualTo("a");
-  }
-
-  @Test
   void a_source_that_changes_midway_is_not_copied_torn() throws IOException {
     noise("a.bin", 2 * Pieces.DATA_BYTES);
     String id = open("a.bin");
@@ -235,182 +196,5 @@ class TransfersTest {
     Files.writeString(root.resolve("a.bin"), "more", StandardOpenOption.APPEND);
 
     assertThat(fetch(id, 1).getFailure().getCode()).isEqualTo("CONFLICT");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"..", ".", "", "../escaped", "/escaped", "a/b", "a\0b"})
-  void a_name_that_spells_another_place_refuses_the_copy(String name) {
-    assertThat(refusalOf(listing(file(1, name))).code()).isEqualTo(ErrorCode.PATH_DENIED);
-  }
-
-  @Test
-  void nothing_is_written_through_a_link_or_past_the_listing() {
-    CopyEntry link = CopyEntry.newBuilder().setDepth(1).setName("x").setLinkTarget(".").build();
-    Piece.Builder honest = listing(file(1, "x"));
-
-    assertThat(refusalOf(listing(link, file(2, "y"))).message()).contains("no tree");
-    assertThat(refusalOf(listing(file(0, "x"))).message()).contains("no tree");
-    assertThat(refusalOf(listing(link, file(1, "x"))).code()).isEqualTo(ErrorCode.ALREADY_EXISTS);
-    assertThat(refusalOf(honest.clone().setData(ByteString.copyFromUtf8("x"))).message())
-        .contains("more content");
-    assertThat(refusalOf(honest.setSha256("0")).message()).contains("wrong checksum");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "a, 1, true",
-    "./a/b/, 1, true",
-    "../a, 2, true",
-    "../a, 1, false",
-    "a/../b, 3, false",
-    "/a, 3, false",
-    ".//../a, 1, false",
-    "../../a, 2, false"
-  })
-  void a_link_arrives_only_if_it_cannot_lead_out(String target, int depth, boolean stays) {
-    assertThat(Manifest.staysInside(target, depth)).isEqualTo(stays);
-  }
-
-  @Test
-  void a_cancelled_or_abandoned_copy_leaves_nothing() throws IOException {
-    noise("a.bin", 2 * Pieces.DATA_BYTES);
-    Piece first = piecesOf("a.bin").getFirst();
-    TestDevice.Pending copy = receive("b.bin", false);
-    deliver(copy, first);
-    Path partial = root.resolve(PathRules.TRASH).resolve(inTrash().getFirst());
-
-    device.call("get_call_result", "call_id", copy.id(), "cancel", true).reply();
-    assertThat(copy.problem().code()).isEqualTo(ErrorCode.CANCELLED);
-    assertThat(inTrash()).isEmpty();
-
-    Files.writeString(partial, "as a killed device leaves it");
-    restart("", "", Duration.ofSeconds(1));
-    await().until(() -> inTrash().isEmpty());
-
-    TestDevice.Pending abandoned = receive("b.bin", false);
-    deliver(abandoned, first);
-    assertThat(abandoned.problem().code()).isEqualTo(ErrorCode.TIMED_OUT);
-    assertThat(inTrash()).isEmpty();
-    assertThat(root.resolve("b.bin")).doesNotExist();
-  }
-
-  @Test
-  void a_caller_with_too_many_copies_is_refused_and_another_is_not() throws IOException {
-    put("a.txt", "a");
-    for (int i = 0; i < Transfers.MAX_OPEN_PER_CALLER; i++) {
-      open("a.txt");
-    }
-
-    assertThat(send("a.txt").problem().code()).isEqualTo(ErrorCode.BUSY);
-    assertThat(send("a.txt").by("bob").text()).isEqualTo("Open.");
-  }
-
-  private void restart(String topKeys, String filesystemKeys, Duration idleLimit) {
-    if (device != null) {
-      device.close();
-    }
-    device =
-        TestDevice.start(
-            base.resolve("home"),
-            topKeys + "filesystem: {writable_roots: ['" + root + "']" + filesystemKeys + "}",
-            (guardian, settings) -> {
-              Roots roots = Roots.open(settings);
-              FileWorkers files = FileWorkers.start(guardian, settings, roots);
-              return List.of(files, Transfers.start(guardian, settings, roots, files, idleLimit));
-            });
-  }
-
-  private TestDevice.Pending copy(String source, String destination, boolean overwrite) {
-    TestDevice.Pending copy =
-        device.call(
-            "copy_file", "source", source, "destination", destination, "overwrite", overwrite);
-    if (destination.endsWith("/")) {
-      copy.structured();
-    }
-    copy.send();
-    piecesOf(source).forEach(piece -> deliver(copy, piece));
-    return copy;
-  }
-
-  private TestDevice.Pending receive(String destination, boolean overwrite) {
-    return device
-        .call("copy_file", "source", "a", "destination", destination, "overwrite", overwrite)
-        .send();
-  }
-
-  private TestDevice.Pending send(String source) {
-    return device.call(
-        "send_copy", "source", source, "destination_device", "test", "copy_id", "copy");
-  }
-
-  private String open(String source) {
-    TestDevice.Pending opening = send(source);
-    opening.text();
-    return opening.id();
-  }
-
-  private Reply fetch(String id, long index) {
-    return device.step(id, CopyStep.newBuilder().setFetch(index)).reply();
-  }
-
-  private List<Piece> piecesOf(String source) {
-    String id = open(source);
-    var pieces = new ArrayList<Piece>();
-    do {
-      Reply reply = fetch(id, pieces.size());
-      assertThat(reply.hasFailure()).as("%s", reply).isFalse();
-      pieces.add(reply.getPiece());
-    } while (pieces.getLast().getSha256().isEmpty());
-    device.step(id, CopyStep.newBuilder().setEnd(Pieces.CANCELLED.toFailure())).reply();
-    return pieces;
-  }
-
-  /** A step can come before its copy is open, and is then sent again. */
-  private Reply deliver(TestDevice.Pending copy, Piece piece) {
-    return await()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(2))
-        .atMost(Duration.ofMinutes(1))
-        .until(
-            () -> device.step(copy.id(), CopyStep.newBuilder().setDeliver(piece)).reply(),
-            reply -> !reply.hasFailure() || copy.isAnswered());
-  }
-
-  private Problem refusalOf(Piece.Builder piece) {
-    TestDevice.Pending copy = receive("dst", false);
-    deliver(copy, piece.build());
-    assertThat(root.toFile().list()).isSubsetOf(PathRules.TRASH);
-    assertThat(base.toFile().list()).containsExactlyInAnyOrder("root", "home");
-    assertThat(inTrash()).isEmpty();
-    return copy.problem();
-  }
-
-  private static Piece.Builder listing(CopyEntry... below) {
-    return Piece.newBuilder()
-        .addEntries(CopyEntry.newBuilder().setFolder(true))
-        .addAllEntries(List.of(below))
-        .setListed(true);
-  }
-
-  private static CopyEntry file(int depth, String name) {
-    return CopyEntry.newBuilder().setDepth(depth).setName(name).setFileBytes(0).build();
-  }
-
-  private List<String> inTrash() {
-    String[] names =
-        root.resolve(PathRules.TRASH).toFile().list((_, name) -> !name.equals(".gitignore"));
-    return names == null ? List.of() : List.of(names);
-  }
-
-  private Path put(String path, String text) throws IOException {
-    Files.createDirectories(root.resolve(path).getParent());
-    return Files.writeString(root.resolve(path), text);
-  }
-
-  private byte[] noise(String name, int size) throws IOException {
-    byte[] bytes = new byte[size];
-    new Random(size).nextBytes(bytes);
-    Files.write(root.resolve(name), bytes);
-    return bytes;
   }
 }
