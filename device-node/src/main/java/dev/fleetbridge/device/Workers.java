@@ -59,5 +59,6 @@ record Workers(ActorSystem<Void> system, List<Capability<?>> capabilities)
         .toCompletableFuture()
         .completeOnTimeout(Done.done(), STOP_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .join();
+    capabilities.forEach(Capability::retire);
   }
 }

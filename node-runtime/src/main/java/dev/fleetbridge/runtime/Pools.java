@@ -4,30 +4,18 @@ import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /** Bounded thread pools for blocking work, which never runs inside an actor. */
 public final class Pools {
-  private static final Duration IDLE_LIMIT = Duration.ofSeconds(30);
 
   private Pools() {}
 
   /** A full queue rejects the task, which callers see as BUSY. An idle pool holds no thread. */
   public static ExecutorService bounded(String name, int threads, int queued) {
-    var pool =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            IDLE_LIMIT.toSeconds(),
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(queued),
-            daemons(name));
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
+    return new FrugalPool(threads, queued, daemons(name));
   }
 
   public static ThreadFactory daemons(String name) {

@@ -46,6 +46,9 @@ public interface Capability<T extends ToolCall> {
    */
   default void reconfigure(DevicePolicy policy) {}
 
+  /** It gets no more calls, so the threads that no actor of its own ends can go. */
+  default void retire() {}
+
   /** The policy in force and anything that needs the owner's attention, a sentence a line. */
   default List<String> describe() {
     return List.of();

@@ -20,7 +20,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Optional;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 
 /** Serves workspace_info. */
 public final class WorkspaceFacts implements Capability<WorkspaceInfo> {
@@ -29,7 +29,7 @@ public final class WorkspaceFacts implements Capability<WorkspaceInfo> {
 
   private final DeviceSettings settings;
   private final Roots roots;
-  private final Executor pool = Pools.bounded("workspace-info", 2, 256);
+  private final ExecutorService pool = Pools.bounded("workspace-info", 2, 256);
 
   public WorkspaceFacts(DeviceSettings settings, Roots roots) {
     this.settings = settings;
@@ -44,6 +44,11 @@ public final class WorkspaceFacts implements Capability<WorkspaceInfo> {
   @Override
   public boolean offers(Class<? extends WorkspaceInfo> tool) {
     return true;
+  }
+
+  @Override
+  public void retire() {
+    pool.shutdown();
   }
 
   @Override
