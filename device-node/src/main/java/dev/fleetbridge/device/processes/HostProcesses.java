@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.processes;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.device.sandbox.spawn.SearchPath;
@@ -12,14 +13,16 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.commands.KillProcess;
 import dev.fleetbridge.protocol.tools.commands.ListProcesses;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import oshi.SystemInfo;
 import oshi.software.os.OSProcess;
@@ -27,7 +30,8 @@ import oshi.software.os.OSProcess;
 /** The machine's processes, whoever started them. It never reads an environment. */
 final class HostProcesses {
   private static final int MAX_CMDLINE_CHARS = 300;
-  private static final long EXIT_WAIT_SECONDS = 3;
+  private static final Duration EXIT_WAIT = Duration.ofSeconds(3);
+  private static final Duration LEAST_PAUSE = Duration.ofNanos(200_000);
 
   private HostProcesses() {}
 
@@ -111,13 +115,31 @@ final class HostProcesses {
           "The device's OS user may not end process " + process.pid() + ".",
           "Its owner can end it by hand.");
     }
-    boolean exited =
-        process
-            .onExit()
-            .thenApply(_ -> true)
-            .completeOnTimeout(false, EXIT_WAIT_SECONDS, TimeUnit.SECONDS)
-            .join();
-    return new KillProcess.Result((int) process.pid(), name, force ? "SIGKILL" : "SIGTERM", exited);
+    return new KillProcess.Result(
+        (int) process.pid(), name, force ? "SIGKILL" : "SIGTERM", awaitExit(process));
+  }
+
+  /** Unless the process is a child of this one, onExit first looks again after 300 ms. */
+  private static boolean awaitExit(ProcessHandle process) {
+    long start = System.nanoTime();
+    while (process.isAlive() && !isZombie(process)) {
+      long waited = System.nanoTime() - start;
+      if (waited > EXIT_WAIT.toNanos() || Thread.currentThread().isInterrupted()) {
+        return false;
+      }
+      LockSupport.parkNanos(Math.max(LEAST_PAUSE.toNanos(), waited / 4));
+    }
+    return true;
+  }
+
+  /** It has ended, and the JDK counts it as alive until its parent collects it. */
+  private static boolean isZombie(ProcessHandle process) {
+    try {
+      String status = Files.readString(Path.of("/proc/" + process.pid(), "status"), ISO_8859_1);
+      return status.contains("\nState:\tZ") && status.contains("\nThreads:\t1\n");
+    } catch (IOException goneOrNotLinux) {
+      return false;
+    }
   }
 
   private static String nameOf(ProcessHandle process) {

@@ -71,6 +71,19 @@ class HostProcessesTest {
         .isEqualTo(ErrorCode.TOOL_DISABLED);
   }
 
+  @Test
+  void a_process_has_exited_although_its_parent_never_collects_it() throws IOException {
+    other.destroyForcibly();
+    other = new ProcessBuilder("sh", "-c", "sleep " + tag + " & echo $!; exec cat").start();
+    long child = Long.parseLong(other.inputReader().readLine());
+    // From its echo on, the parent is cat and no longer a shell, which would collect the child.
+    other.outputWriter().append("echo\n").flush();
+    assertThat(other.inputReader().readLine()).isEqualTo("echo");
+
+    assertThat(device.call("kill_process", "pid", child).approved(Risk.Kind.KILL_PROCESS).text())
+        .contains("it exited");
+  }
+
   /** Unapproved, so that a fault here would end nothing. */
   @Test
   void the_node_its_threads_and_the_sessions_of_others_are_spared() throws IOException {
