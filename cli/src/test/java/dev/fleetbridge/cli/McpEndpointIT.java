@@ -214,6 +214,24 @@ class McpEndpointIT {
   }
 
   @Test
+  void a_get_of_the_files_route_names_its_tools_to_its_own_tokens() {
+    var get = HttpRequest.newBuilder(files.endpoint());
+    assertError(
+        RawMcp.send(get.setHeader("Authorization", "Bearer " + token).build()).join(),
+        401,
+        RpcError.REFUSED,
+        "is for /mcp.");
+    JsonNode card =
+        RawMcp.messages(
+                RawMcp.send(get.setHeader("Authorization", "Bearer " + files.token()).build())
+                    .join())
+            .getFirst();
+
+    assertThat(card.path("service").asText()).isEqualTo("fleetbridge");
+    assertThat(card.path("tools")).extracting(JsonNode::asText).isEqualTo(files.toolNames());
+  }
+
+  @Test
   void the_files_route_denies_everything_else_and_each_route_refuses_the_others_tokens() {
     assertError(
         fleet.client(token, "/mcp/files").post(PING), 401, RpcError.REFUSED, "is for /mcp.");

@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,6 +119,18 @@ class StartUpIT {
       assertThat(pingStatus(https, fleet.port(), "/mcp", fleet.token("claude"))).isEqualTo(200);
       assertThat(pingStatus(https, filesPort, "/mcp/files", files)).isEqualTo(200);
       assertThat(pingStatus(https, fleet.port(), "/mcp/files", files)).isEqualTo(404);
+      var top = HttpRequest.newBuilder(URI.create("https://localhost:" + filesPort + "/"));
+      assertThat(https.send(top.build(), HttpResponse.BodyHandlers.ofString()).body())
+          .contains("No token")
+          .doesNotContain("read_file");
+      assertThat(
+              https
+                  .send(
+                      top.header("Authorization", "Bearer " + files).build(),
+                      HttpResponse.BodyHandlers.ofString())
+                  .body())
+          .contains("\"mcp_path\":\"/mcp/files\"", "read_file")
+          .doesNotContain("write_file");
     }
   }
 

@@ -80,6 +80,14 @@ public final class WorkspaceCommand {
     return Terminal.show(GatewayClient.asOwner(new OwnerRequest.ListWorkspaces(), json));
   }
 
+  @Command(description = "Show where a workspace is served. Exits 1 if it takes no calls.")
+  int status(
+      @Parameters(paramLabel = "ID") String id,
+      @Option(names = "--json", description = "Print JSON.") boolean json)
+      throws Exception {
+    return Terminal.show(GatewayClient.asOwner(new OwnerRequest.ShowWorkspace(id), json));
+  }
+
   @Command(description = "Serve a stopped workspace again.")
   int start(@Parameters(paramLabel = "ID") String id) throws Exception {
     return ask(new OwnerRequest.SwitchWorkspace(id, true));

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.workspaces;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.Node;
@@ -300,7 +301,12 @@ class WorkspacesIT {
         .contains("ok device", "WARN writing", "ok memory: path:laptop:");
     fleet.owner().run("workspace", "stop", "art").data();
     assertThat(art.call("list_notes").refusal()).contains("workspace start art");
+    assertThat(fleet.owner().run("workspace", "status", "art").refusal())
+        .contains("workspace start art");
     fleet.owner().run("workspace", "start", "art").data();
+    JsonNode status = fleet.owner().run("workspace", "status", "art", "--json").json();
+    assertThat(status.path("url").asText()).isEqualTo(fleet.url() + "/mcp/workspaces/art");
+    assertThat(status.path("device").asText()).isEqualTo("online");
     assertThat(art.call("list_notes").text()).contains("colours");
     fleet.owner().run("workspace", "remove", "art", "--purge").data();
     add("art", "assets");

@@ -103,6 +103,11 @@ final class McpHandler {
 
   private CompletionStage<HttpResponse> route(
       HttpRequest request, Grant.@Nullable Route route, Headers headers, String peer) {
+    if (isForFilesCard(request, route, headers)) {
+      Token token = routes.authenticate(headers.bearer, Grant.Route.FILES, peer);
+      return withoutReading(
+          request, Responses.card(routes.endpoint(token, "", false), Grant.Route.FILES.path()));
+    }
     if (route == null) {
       return withoutReading(
           request,
@@ -157,6 +162,15 @@ final class McpHandler {
                     "This request can have no GET stream.",
                     "POST each message.")
                 .addHeader(RawHeader.create("Allow", "POST, DELETE")));
+  }
+
+  /** On the MCP port the dashboard has already taken "/". */
+  private boolean isForFilesCard(
+      HttpRequest request, Grant.@Nullable Route route, Headers headers) {
+    return request.method().equals(HttpMethods.GET)
+        && (route == null
+            ? request.getUri().path().equals("/") && paths.containsValue(Grant.Route.FILES)
+            : route == Grant.Route.FILES && !headers.acceptsEvents());
   }
 
   private HttpResponse health() {

@@ -1,11 +1,14 @@
 package dev.fleetbridge.gateway.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.mcp.RpcError;
 import dev.fleetbridge.protocol.mcp.RpcResponse;
 import dev.fleetbridge.runtime.Failures;
+import dev.fleetbridge.runtime.Version;
 import java.util.concurrent.CompletionException;
 import org.apache.pekko.http.javadsl.model.ContentTypes;
 import org.apache.pekko.http.javadsl.model.HttpResponse;
@@ -21,6 +24,18 @@ final class Responses {
         .withStatus(response.status())
         .withEntity(
             ContentTypes.APPLICATION_JSON, ByteString.fromArrayUnsafe(Json.bytes(response.json())));
+  }
+
+  /** Says what is served here, to someone who has no MCP client at hand. */
+  static HttpResponse card(Endpoint endpoint, String path) {
+    ObjectNode card =
+        Json.object()
+            .put("service", "fleetbridge")
+            .put("version", Version.CURRENT)
+            .put("mcp_path", path);
+    card.putArray("tools")
+        .addAll(endpoint.tools().stream().map(tool -> tool.path("name")).toList());
+    return HttpResponse.create().withEntity(ContentTypes.APPLICATION_JSON, Json.bytes(card));
   }
 
   static HttpResponse refusal(int status, ErrorCode code, String message, String remedy) {

@@ -96,6 +96,7 @@ public record OwnerDesk(
       case OwnerRequest.RevokeClient(String id) -> new OAuthDesk(this).revokeClient(id);
       case OwnerRequest.AddWorkspace add -> new WorkspaceDesk(this).add(add);
       case OwnerRequest.ListWorkspaces() -> new WorkspaceDesk(this).list(json);
+      case OwnerRequest.ShowWorkspace(String id) -> new WorkspaceDesk(this).status(id, json);
       case OwnerRequest.SwitchWorkspace(String id, boolean started) ->
           new WorkspaceDesk(this).turn(id, started);
       case OwnerRequest.RemoveWorkspace(String id, boolean purge) ->

@@ -56,6 +56,8 @@ public sealed interface OwnerRequest {
 
   record ListWorkspaces() implements OwnerRequest {}
 
+  record ShowWorkspace(String id) implements OwnerRequest {}
+
   record SwitchWorkspace(String id, boolean started) implements OwnerRequest {}
 
   record RemoveWorkspace(String id, boolean purge) implements OwnerRequest {}

@@ -3,6 +3,7 @@ package dev.fleetbridge.gateway.owner;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.fleetbridge.gateway.sharding.Presence;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.gateway.store.Store;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out the owner's commands on workspaces. */
 public record WorkspaceDesk(OwnerDesk owner) {
@@ -30,6 +32,48 @@ public record WorkspaceDesk(OwnerDesk owner) {
   private static final int HASH_DIGITS = 8;
   private static final Pattern ID = Pattern.compile("[a-z0-9][a-z0-9_-]{0,31}");
   private static final Pattern PRINTABLE = Pattern.compile("\\P{Cntrl}{1,4000}");
+
+  /**
+   * The stable form of {@code workspace status --json}.
+   *
+   * @param obstacle why it takes no calls, or null if it does
+   */
+  public record Status(
+      Workspace workspace,
+      @Nullable String url,
+      Presence.State device,
+      @Nullable String obstacle) {}
+
+  ControlAnswer status(String id, boolean json) {
+    Workspace workspace = named(id);
+    var status =
+        new Status(
+            workspace,
+            owner.standing().mcpUrl() == null ? null : urlOf(workspace),
+            owner.standing().presence().stateOf(workspace.device()),
+            obstacleTo(workspace));
+    return new ControlAnswer(
+        status.obstacle() == null,
+        json ? Store.toColumn(status) : describe(workspace),
+        requireNonNullElse(status.obstacle(), "It takes calls.") + doubts(fleet(), workspace));
+  }
+
+  private @Nullable String obstacleTo(Workspace workspace) {
+    Presence presence = owner.standing().presence();
+    String trouble = presence.trouble(workspace.device());
+    if (!workspace.enabled()) {
+      return "It takes no calls until `fleetbridge workspace start " + workspace.id() + "`.";
+    }
+    if (owner.standing().mcpUrl() == null) {
+      return "The gateway is not running. Run `fleetbridge start`.";
+    }
+    if (!presence.isOnline(workspace.device())) {
+      return workspace.device() + " is offline. Run `fleetbridge doctor` there.";
+    }
+    return trouble == null
+        ? null
+        : workspace.device() + " is degraded: " + Visible.escape(trouble) + ".";
+  }
 
   ControlAnswer turn(String id, boolean started) {
     var table = new Workspaces(owner.store());
@@ -119,9 +163,11 @@ public record WorkspaceDesk(OwnerDesk owner) {
         true, "", "The workspace " + workspace.id() + " is " + done + "." + more);
   }
 
+  private String urlOf(Workspace workspace) {
+    return requireNonNullElse(owner.standing().mcpUrl(), "/mcp") + "/workspaces/" + workspace.id();
+  }
+
   private String describe(Workspace workspace) {
-    String url =
-        requireNonNullElse(owner.standing().mcpUrl(), "/mcp") + "/workspaces/" + workspace.id();
     return "The workspace %s is %s on %s%s, %s."
         .formatted(
             workspace.id(),
@@ -130,7 +176,7 @@ public record WorkspaceDesk(OwnerDesk owner) {
             workspace.profile() == Profile.FULL
                 ? ""
                 : ", narrowed to " + Names.of(workspace.profile()),
-            workspace.enabled() ? "served at " + url : "and is stopped");
+            workspace.enabled() ? "served at " + urlOf(workspace) : "and is stopped");
   }
 
   /** Only the device can tell for sure, and it may share the folder later. */
