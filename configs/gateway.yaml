@@ -82,7 +82,7 @@ memory:
   # capture: "selected"
   ## Where agentmemory listens. Off loopback it needs https.
   # endpoint: "http://127.0.0.1:3111"
-  ## The environment variable that holds agentmemory's secret.
+  ## The environment variable, or else the stored secret, that holds agentmemory's secret.
   # secret_env: "FLEETBRIDGE_MEMORY_SECRET"
   ## How long one request to agentmemory may take.
   # timeout_millis: 3000

@@ -40,6 +40,7 @@ import dev.fleetbridge.runtime.Version;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.StoredSecrets;
 import dev.fleetbridge.runtime.control.ControlAddress;
 import dev.fleetbridge.runtime.link.LocalDevice;
 import java.io.IOException;
@@ -148,7 +149,8 @@ public final class Gateway implements AutoCloseable {
             router,
             keep(new LiveProfile(home.gatewayConfig(), config.profile(), audit)),
             Duration.ofSeconds(config.calls().replySeconds()));
-    var workspaces = keep(new WorkspaceTools(store, dispatch, config.memory(), clock));
+    var workspaces =
+        keep(new WorkspaceTools(store, new StoredSecrets(home), dispatch, config.memory(), clock));
     chores.every(Housekeeping.PURGE, workspaces.memory()::sweep);
     Issuer issuer = Issuer.of(config.serve(), ports.mcp());
     var routes =

@@ -143,12 +143,7 @@ public final class TunnelCommand implements Callable<Integer> {
   }
 
   private static String secretIn(String variable, String remedy) throws IOException {
-    String secret =
-        System.getenv()
-            .getOrDefault(
-                variable,
-                new StoredSecrets(Home.fromEnvironment()).all().getOrDefault(variable, ""))
-            .strip();
+    String secret = new StoredSecrets(Home.fromEnvironment()).variableOrStored(variable).strip();
     if (!secret.matches("[!-~]+")) {
       throw new Refusal(
           ErrorCode.INVALID_ARGUMENT, "$" + variable + " is not set to one word.", remedy);

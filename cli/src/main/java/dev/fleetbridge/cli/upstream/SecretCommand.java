@@ -15,8 +15,7 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Store the secrets that upstream servers get through envRefs and headerRefs.")
+@Command(description = "Store the secrets of upstream servers, the tunnel and agentmemory.")
 public final class SecretCommand {
   private static final int MAX_BYTES = 64 * 1024;
 
@@ -40,7 +39,7 @@ public final class SecretCommand {
           "Pipe the value in, or type it when asked.");
     }
     secrets.change(all -> all.put(name, value));
-    Terminal.guide("Stored " + name + ". Servers that use it restart with it.");
+    Terminal.guide("Stored " + name + ". Upstream servers that use it restart with it.");
   }
 
   @Command(description = "List the names of the stored secrets.")

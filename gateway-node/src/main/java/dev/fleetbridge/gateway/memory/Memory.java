@@ -25,6 +25,8 @@ import dev.fleetbridge.protocol.tools.memory.MemoryTool;
 import dev.fleetbridge.protocol.tools.memory.Recall;
 import dev.fleetbridge.protocol.tools.repo.Tokens;
 import dev.fleetbridge.runtime.Pools;
+import dev.fleetbridge.runtime.config.StoredSecrets;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -46,13 +48,20 @@ public final class Memory implements AutoCloseable {
   private final Capture capture;
   private final InstantSource clock;
 
-  public Memory(MemoryConfig config, Store store, Dispatch dispatch, InstantSource clock) {
+  public Memory(
+      MemoryConfig config,
+      Store store,
+      StoredSecrets secrets,
+      Dispatch dispatch,
+      InstantSource clock)
+      throws IOException {
     this.config = config;
     this.clock = clock;
     provider =
         switch (config.provider()) {
           case EMBEDDED -> new EmbeddedMemory(store, clock);
-          case AGENTMEMORY -> new AgentMemory(config, System.getenv(config.secretEnv()), clock);
+          case AGENTMEMORY ->
+              new AgentMemory(config, secrets.variableOrStored(config.secretEnv()), clock);
         };
     projects = new Projects(dispatch);
     capture = new Capture(provider);

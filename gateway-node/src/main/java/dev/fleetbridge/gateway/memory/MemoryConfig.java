@@ -14,7 +14,7 @@ public record MemoryConfig(
     @Doc("Where agentmemory listens. Off loopback it needs https.")
         @Default("http://127.0.0.1:3111")
         String endpoint,
-    @Doc("The environment variable that holds agentmemory's secret.")
+    @Doc("The environment variable, or else the stored secret, that holds agentmemory's secret.")
         @Default("FLEETBRIDGE_MEMORY_SECRET")
         String secretEnv,
     @Doc("How long one request to agentmemory may take.")

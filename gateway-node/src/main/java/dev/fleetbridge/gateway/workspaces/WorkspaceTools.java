@@ -17,6 +17,8 @@ import dev.fleetbridge.protocol.tools.workspace.WorkspaceDoctor;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceSnapshot;
 import dev.fleetbridge.protocol.tools.workspace.WorkspaceTool;
 import dev.fleetbridge.runtime.Pools;
+import dev.fleetbridge.runtime.config.StoredSecrets;
+import java.io.IOException;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -32,11 +34,17 @@ public final class WorkspaceTools implements AutoCloseable {
   private final Seating seating;
   private final Memory memory;
 
-  public WorkspaceTools(Store store, Dispatch dispatch, MemoryConfig config, InstantSource clock) {
+  public WorkspaceTools(
+      Store store,
+      StoredSecrets secrets,
+      Dispatch dispatch,
+      MemoryConfig config,
+      InstantSource clock)
+      throws IOException {
     this.store = store;
     this.clock = clock;
     seating = new Seating(new Bindings(store, clock), storeWork);
-    memory = new Memory(config, store, dispatch, clock);
+    memory = new Memory(config, store, secrets, dispatch, clock);
   }
 
   public Seating seating() {

@@ -18,6 +18,15 @@ public record StoredSecrets(Home home) {
     return Files.exists(file()) ? StoredJson.read(file(), Stored.class).secrets() : Map.of();
   }
 
+  /**
+   * The variable of that name, or else the stored secret, which a service has too. Empty if
+   * neither.
+   */
+  public String variableOrStored(String name) throws IOException {
+    String variable = System.getenv(name);
+    return variable != null ? variable : all().getOrDefault(name, "");
+  }
+
   /** Applies the change to what is stored, and has a running device read its config again. */
   public void change(Consumer<Map<String, String>> change) throws IOException {
     PrivateFiles.createFolder(home.folder());
