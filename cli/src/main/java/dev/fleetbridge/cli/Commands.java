@@ -35,6 +35,7 @@ import dev.fleetbridge.cli.owner.RevokeCommand;
 import dev.fleetbridge.cli.owner.StatusCommand;
 import dev.fleetbridge.cli.owner.TokenCommand;
 import dev.fleetbridge.cli.owner.WorkspaceCommand;
+import dev.fleetbridge.cli.pack.InstallCliCommand;
 import dev.fleetbridge.cli.pack.PackCommand;
 import dev.fleetbridge.cli.service.ServiceCommand;
 import dev.fleetbridge.cli.trash.TrashCommand;
@@ -60,6 +61,7 @@ import picocli.CommandLine.ScopeType;
     footer = "%nState lives in $FLEETBRIDGE_HOME (default ~/.fleetbridge).")
 final class Commands {
   private static final int USAGE_WIDTH = 100;
+  private static final String HELP = "help";
 
   private Commands() {}
 
@@ -72,7 +74,7 @@ final class Commands {
     var program = new CommandLine(new Commands());
     Map<String, Class<?>> commands = commands();
     // Describing a command takes time, so only the one that was named is loaded.
-    Class<?> named = commands.get(name);
+    Class<?> named = HELP.equals(name) ? null : commands.get(name);
     for (var command : commands.entrySet()) {
       if (named == null || named.equals(command.getValue())) {
         program.addSubcommand(command.getKey(), command.getValue());
@@ -125,10 +127,12 @@ final class Commands {
     commands.put("tunnel", TunnelCommand.class);
     commands.put("cache", CacheCommand.class);
     commands.put("pack", PackCommand.class);
+    commands.put("install-cli", InstallCliCommand.class);
     commands.put("completion", CompletionCommand.class);
     commands.put("trash", TrashCommand.class);
     commands.put("browser", BrowserCommand.class);
     commands.put("gate", GateCommand.class);
+    commands.put(HELP, CommandLine.HelpCommand.class);
     return commands;
   }
 

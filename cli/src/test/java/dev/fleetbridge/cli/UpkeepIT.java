@@ -98,7 +98,11 @@ class UpkeepIT {
                   .refusal())
           .contains("407")
           .doesNotContain("wrong");
+      Path policy = fleet.machine("laptop").home().resolve("device.yaml");
+      Machine.write(
+          policy, "filesystem: {roots: ['%s']}\n".formatted(fleet.machine("laptop").root()));
       fleet.joinWith(invite, "laptop", "--proxy", "http://me:p%40ss@" + address);
+      assertThat(policy).as("the next start needs the proxy too").content().contains(address);
 
       assertThat(client.call("read_file", "path", "notes.txt").text()).contains("notes of laptop");
       assertThat(tunnels).hasValue(2);

@@ -2,9 +2,9 @@ package dev.fleetbridge.cli.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.cli.Terminal;
-import dev.fleetbridge.cli.nodes.DeviceFlags;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.policy.DevicePolicy;
+import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
@@ -72,7 +72,7 @@ public final class ConfigCommand {
     for (ConfigFile config : ConfigFile.values()) {
       Path file = config.in(home).file();
       try {
-        config.load(home);
+        config.check(home);
         Terminal.data(
             file + (Files.exists(file) ? " is valid." : " does not exist, so the defaults hold."));
       } catch (Refusal invalid) {
@@ -106,6 +106,15 @@ public final class ConfigCommand {
 
   private void saved(ConfigFile config, Key key) throws IOException {
     Terminal.guide("Saved to " + config.in(home).file() + ".");
+    try {
+      config.check(home);
+    } catch (Refusal unfinished) {
+      Terminal.guide("A node cannot start with it yet. " + unfinished.problem().render());
+      return;
+    }
+    if (key.path().equals(List.of("filesystem", "roots"))) {
+      nameWritableRootsLeft();
+    }
     RunningNode node = RunningNode.find(home).orElse(null);
     if (node == null) {
       return;
@@ -119,10 +128,17 @@ public final class ConfigCommand {
         live
             ? "The running node adopts it within 2 s."
             : "It takes effect with `fleetbridge restart`.");
-    if (config == ConfigFile.DEVICE
-        && node.arguments().stream().anyMatch(DeviceFlags.NAMES::contains)) {
-      Terminal.guide(
-          "The flags of this run still come first: " + String.join(" ", node.arguments()));
-    }
+    node.overrides().ifPresent(Terminal::guide);
+  }
+
+  /** Whoever takes a folder out of the roots expects it to be shared no more. */
+  private void nameWritableRootsLeft() {
+    FilesystemPolicy files = ((DevicePolicy) ConfigFile.DEVICE.load(home)).filesystem();
+    files.writableRoots().stream()
+        .filter(writable -> files.roots().stream().noneMatch(Path.of(writable)::startsWith))
+        .forEach(
+            writable ->
+                Terminal.guide(
+                    writable + " is still shared, since it is in filesystem.writable_roots."));
   }
 }

@@ -104,7 +104,7 @@ public final class SetupCommand implements Callable<Integer> {
       changes.put(List.of("filesystem", "writable_roots"), Json.tree(write ? folders : List.of()));
     }
     boolean ranCommands = policy.commands().mode() != CommandPolicy.Mode.DISABLED;
-    if (ask.yes("May they run commands, in a sandbox with no network?", ranCommands)
+    if (ask.yes("May they run commands, " + confinement(policy.commands()) + "?", ranCommands)
         != ranCommands) {
       changes.put(
           List.of("commands", "mode"), new TextNode(ranCommands ? "disabled" : "unrestricted"));
@@ -116,6 +116,18 @@ public final class SetupCommand implements Callable<Integer> {
             answer -> Names.choose(Profile.class, answer, "profile"));
     changes.put(List.of("profile"), new TextNode(Names.of(profile)));
     return changes;
+  }
+
+  /**
+   * The answer changes neither the sandbox nor the network, so the question says how they stand.
+   */
+  private static String confinement(CommandPolicy commands) {
+    if (!commands.sandbox()) {
+      return "with no sandbox (commands.sandbox is off), so that they can do all that you can";
+    }
+    return commands.network() == CommandPolicy.Network.ALLOW
+        ? "in a sandbox that has the network"
+        : "in a sandbox with no network";
   }
 
   private List<String> askForFolders() throws IOException {

@@ -41,20 +41,29 @@ enum Client {
   }
 
   /** How the token reaches the client, if the snippet does not see to that. */
-  String tokenAdvice() {
+  String tokenAdvice(boolean remote) {
     return switch (this) {
-      case CLAUDE_CODE, CLAUDE_DESKTOP -> "";
+      case CLAUDE_CODE ->
+          remote
+              ? "First set %s there to what this prints here: %s"
+                  .formatted(TOKEN_VARIABLE, createToken())
+              : "";
+      case CLAUDE_DESKTOP -> "";
       case VSCODE -> "It asks once for a token. Make one with: " + createToken();
       case CODEX, CURSOR, GEMINI, WINDSURF ->
           "Start it with %s set to what this prints: %s".formatted(TOKEN_VARIABLE, createToken());
     };
   }
 
-  String overHttp(String url) {
+  /** On a remote machine, no snippet can make its own token. */
+  String overHttp(String url, boolean remote) {
     return switch (this) {
       case CLAUDE_CODE ->
-          "claude mcp add --transport http %s %s --header \"Authorization: Bearer $(%s)\""
-              .formatted(SERVER, Installation.quoted(url), createToken());
+          "claude mcp add --transport http %s %s --header \"Authorization: Bearer $%s\""
+              .formatted(
+                  SERVER,
+                  Installation.quoted(url),
+                  remote ? TOKEN_VARIABLE : "(" + createToken() + ")");
       case CLAUDE_DESKTOP -> throw new IllegalStateException("It takes only stdio");
       case CODEX -> toml(Json.object().put("url", url).put("bearer_token_env_var", TOKEN_VARIABLE));
       case CURSOR -> json(bearing("url", url, "${env:" + TOKEN_VARIABLE + "}")).toPrettyString();

@@ -62,11 +62,11 @@ public final class ConnectCommand implements Callable<Integer> {
     String snippet =
         overStdio
             ? client.overStdio(Installation.launcher(), Installation.environment(home))
-            : client.overHttp(url(home));
+            : client.overHttp(url(home), remote);
     Terminal.guide(client.where());
     Terminal.data(snippet);
-    if (!overStdio && !client.tokenAdvice().isEmpty()) {
-      Terminal.guide(client.tokenAdvice());
+    if (!overStdio && !client.tokenAdvice(remote).isEmpty()) {
+      Terminal.guide(client.tokenAdvice(remote));
     }
     return 0;
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.NodeKind;
+import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.device.uplink.Identity;
 import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.policy.DevicePolicy;
@@ -41,6 +42,7 @@ public final class DoctorCommand implements Callable<Integer> {
     findings.add(MachineChecks.java());
     findings.addAll(Finding.of("keys", () -> MachineChecks.keyPermissions(home)));
     findings.addAll(Finding.of("keys", this::examineNode));
+    findings.addAll(Finding.of("config", this::flagsInForce));
     boolean ok = findings.stream().noneMatch(finding -> finding.status() == Finding.Status.FAILED);
     Terminal.data(
         json
@@ -68,6 +70,18 @@ public final class DoctorCommand implements Callable<Integer> {
           .ifPresent(policy -> found.addAll(new PolicyChecks(home, "local", policy).all()));
     }
     return found;
+  }
+
+  /** The other checks read the files, and so do not see what these flags share. */
+  private List<Finding> flagsInForce() throws IOException {
+    return RunningNode.find(home).flatMap(RunningNode::overrides).stream()
+        .map(
+            flags ->
+                Finding.warning(
+                    "config",
+                    flags,
+                    "They were not checked, and end with this run. Keep them with `fleetbridge config set`."))
+        .toList();
   }
 
   private <T> Optional<T> config(Path file, Class<T> type) {

@@ -5,18 +5,11 @@ import dev.fleetbridge.cli.GatewayClient;
 import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.gateway.enrollment.Authorities;
-import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.http.PemFiles;
-import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
@@ -29,61 +22,15 @@ import java.util.stream.Stream;
 
 /** Whether a gateway has its ports, keys and certificates. */
 record GatewayChecks(Home home, GatewayConfig config) {
-  private static final int CONNECT_MILLIS = 3000;
 
   List<Finding> all() {
     return Stream.of(
-            Finding.of("ports", this::ports),
+            Finding.of("ports", new PortChecks(home, config)::all),
             Finding.of("keys", this::store),
             Finding.of("certificates", this::https),
             Finding.of("link", this::devices))
         .flatMap(List::stream)
         .toList();
-  }
-
-  private List<Finding> ports() throws IOException, GeneralSecurityException {
-    if (NodeKind.GATEWAY.isRunning(home)) {
-      JsonNode status = GatewayClient.status();
-      return List.of(
-          answers("MCP", URI.create(status.path("mcp_url").asText())),
-          Finding.ok("ports", "Devices dial " + status.path("device_address").asText() + "."));
-    }
-    GatewayConfig.Devices devices = config.devices();
-    return Stream.of(
-            Finding.of(
-                "ports",
-                () ->
-                    isFree(
-                        HttpListener.addressOf(config.serve()),
-                        config.serve().port(),
-                        "serve.port")),
-            Finding.of(
-                "ports",
-                () ->
-                    isFree(
-                        Listeners.toBind(devices.host(), devices.bind(), "devices.bind"),
-                        devices.port(),
-                        "devices.port")))
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  private static Finding answers(String what, URI url) {
-    try (var socket = new Socket(Proxy.NO_PROXY)) {
-      socket.connect(new InetSocketAddress(url.getHost(), url.getPort()), CONNECT_MILLIS);
-      return Finding.ok("ports", what + " answers at " + url + ".");
-    } catch (IOException e) {
-      return Finding.failed(
-          "ports",
-          what + " does not answer at " + url + ": " + e.getMessage() + ".",
-          "Check the firewall, then `fleetbridge logs`.");
-    }
-  }
-
-  private static List<Finding> isFree(InetAddress address, int port, String key)
-      throws IOException {
-    Listeners.bind(address, port, key).close();
-    return List.of(Finding.ok("ports", key + " " + port + " is free. The gateway is not running."));
   }
 
   private List<Finding> store() throws IOException, GeneralSecurityException {

@@ -13,14 +13,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that set a device's policy. */
 public final class DeviceFlags {
-  public static final Set<String> NAMES = Set.of("--root", "--write", "--commands", "--no-sandbox");
 
   @Option(
       names = "--root",

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.nodes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.self.SelfReport;
 import dev.fleetbridge.device.uplink.ConnectProxy;
@@ -14,6 +15,7 @@ import dev.fleetbridge.protocol.Invite;
 import dev.fleetbridge.protocol.Joining;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Visible;
+import dev.fleetbridge.runtime.config.ConfigEditor;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
 import dev.fleetbridge.runtime.install.Installation;
@@ -23,6 +25,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,6 +80,11 @@ public final class JoinCommand implements Callable<Integer> {
             : unlessLeaving(pasted, home);
     Identity identity = Enrolling.enrol(invite, keys, through, home);
     settings.saveIfFirstRun();
+    if (proxy != null && !settings.isFirstRun()) {
+      // Without it, the next start could not reach the gateway.
+      new ConfigEditor(settings.file(), DevicePolicy.class, settings.title())
+          .set(List.of("gateway", "proxy"), new TextNode(proxy));
+    }
     Terminal.guide(
         "Enrolled as %s. Next time, start it with `%s device run`."
             .formatted(identity.name(), Installation.program()));

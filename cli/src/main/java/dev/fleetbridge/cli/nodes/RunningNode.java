@@ -46,6 +46,14 @@ public record RunningNode(long pid, List<String> arguments, boolean service) {
         : Optional.empty();
   }
 
+  /** Says so if it was started with flags that the config files do not hold. */
+  public Optional<String> overrides() {
+    return arguments.stream().anyMatch(word -> word.startsWith("--"))
+        ? Optional.of(
+            "The flags of this run come before the config files: " + String.join(" ", arguments))
+        : Optional.empty();
+  }
+
   private static Path fileOf(Home home) {
     return home.run().resolve("node.json");
   }

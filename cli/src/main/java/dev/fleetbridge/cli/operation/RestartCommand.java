@@ -27,11 +27,11 @@ public final class RestartCommand implements Callable<Integer> {
       throw new Refusal(
           ErrorCode.ALREADY_RUNNING,
           "A service manager runs this node, so it was left alone.",
-          "Restart the service, such as with `systemctl --user restart fleetbridge`.");
+          "Restart the service there, or run `fleetbridge service install` again.");
     }
     // A node that could not start again is not stopped.
     for (ConfigFile config : ConfigFile.values()) {
-      config.load(home);
+      config.check(home);
     }
     background.stop(node);
     return background.start(node.arguments());

@@ -7,6 +7,7 @@ import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
+import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
@@ -22,6 +23,8 @@ import picocli.CommandLine.Option;
     description = "Run this machine's gateway or device under systemd, launchd or Task Scheduler.")
 public final class ServiceCommand {
   private static final Duration LIMIT = Duration.ofMinutes(2);
+
+  private static final int MARK_DIGITS = 8;
 
   enum Kind {
     SYSTEMD,
@@ -90,6 +93,9 @@ public final class ServiceCommand {
     Files.createDirectories(supervisor.file().getParent());
     Files.write(supervisor.file(), supervisor.encode(definition));
     try {
+      if (!isNew) {
+        stopIfLoaded(supervisor);
+      }
       run(supervisor.toStart());
     } catch (IOException | Refusal failure) {
       if (isNew) {
@@ -122,12 +128,27 @@ public final class ServiceCommand {
           "On Windows the service belongs to a user.",
           "Leave out --system.");
     }
-    String name = tunnel == null ? "fleetbridge" : "fleetbridge-tunnel";
+    String name = "fleetbridge" + markOfHome() + (tunnel == null ? "" : "-tunnel");
     return switch (kind) {
       case SYSTEMD -> new Systemd(name, system);
       case LAUNCHD -> new Launchd(name, system);
       case WINDOWS -> new TaskScheduler(name, home);
     };
+  }
+
+  /** A gateway and a device on one machine have a home each, and so need a service each. */
+  private String markOfHome() {
+    return home.equals(Home.usual())
+        ? ""
+        : "-" + Sha256.hex(home.folder().toString()).substring(0, MARK_DIGITS);
+  }
+
+  private static void stopIfLoaded(Supervisor supervisor) throws IOException, InterruptedException {
+    try {
+      run(supervisor.toStop());
+    } catch (Refusal notLoaded) {
+      // The manager has said why, and starting it may still work.
+    }
   }
 
   private static void run(List<List<String>> commands) throws IOException, InterruptedException {

@@ -63,7 +63,9 @@ record TaskScheduler(String name, Home home) implements Supervisor {
 
   @Override
   public List<List<String>> toStop() {
-    return List.of(List.of("schtasks", "/Delete", "/F", "/TN", name));
+    return List.of(
+        List.of("schtasks", "/End", "/TN", name),
+        List.of("schtasks", "/Delete", "/F", "/TN", name));
   }
 
   @Override

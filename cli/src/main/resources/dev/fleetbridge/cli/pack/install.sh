@@ -31,9 +31,8 @@ if [ ! -d "$installation" ]; then
   rm -rf "$scratch"
 fi
 
-mkdir -p "$HOME/.local/bin"
-ln -sf "$installation/bin/fleetbridge" "$HOME/.local/bin/fleetbridge"
-echo "Installed as $HOME/.local/bin/fleetbridge." >&2
+# The device works without the link, and the command says why there is none.
+"$installation/bin/fleetbridge" install-cli || true
 # By way of stdin, the invite is out of the process list once this script has gone.
 exec "$installation/bin/fleetbridge" join - "$@" <<END
 $invite

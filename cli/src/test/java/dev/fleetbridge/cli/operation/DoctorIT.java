@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +43,7 @@ class DoctorIT {
               "sandbox",
               "upstreams",
               "link");
-      assertThat(owner.run("doctor").exitCode()).isZero();
+      assertThat(owner.run("doctor").data()).doesNotContain("warning");
       fleet.gateway().stop();
 
       Files.setPosixFilePermissions(
@@ -58,13 +59,42 @@ class DoctorIT {
               "serve.tls",
               "{\"certificate\": \"none.pem\", \"private_key\": \"none.pem\"}")
           .data();
+      owner.run("config", "set", "filesystem.writable_roots", owner.root().toString()).data();
+      owner.run("config", "set", "commands.shell", "no-such-shell").data();
       owner.run("config", "set", "mcpServers.gone.command", "no-such-program").data();
       try (var _ = new ServerSocket(fleet.port(), 1, InetAddress.getLoopbackAddress())) {
         assertThat(checks(owner, "failed"))
             .containsExactlyInAnyOrder(
-                "ports", "keys", "clock", "certificates", "roots", "upstreams");
-        assertThat(owner.run("doctor").exitCode()).isOne();
+                "ports", "keys", "clock", "certificates", "roots", "sandbox", "upstreams");
       }
+
+      Machine.write(owner.home().resolve("device.yaml"), "profil: full");
+      Machine.Output broken =
+          owner
+              .start(
+                  Map.of(
+                      "FLEETBRIDGE_JAVA_OPTS",
+                      "--limit-modules java.sql,java.naming,java.management,java.net.http,jdk.unsupported"),
+                  "doctor")
+              .awaitExit();
+      assertThat(broken.exitCode()).isOne();
+      assertThat(broken.out())
+          .containsPattern("failed +jdk .* lacks")
+          .containsPattern("failed +config");
+    }
+  }
+
+  @Test
+  void a_running_gateway_is_told_of_an_address_that_leads_nowhere_and_of_its_flags() {
+    try (var fleet = new TestFleet(folder)) {
+      Machine.write(
+          fleet.owner().home().resolve("gateway.yaml"),
+          "devices: {host: 127.0.0.2, bind: 127.0.0.1}");
+      fleet.up("--no-local");
+
+      assertThat(fleet.owner().run("doctor").data())
+          .containsPattern("warning +ports +Devices dial 127.0.0.2")
+          .containsPattern("warning +config .* --no-local");
     }
   }
 

@@ -3,11 +3,18 @@ package dev.fleetbridge.cli.operation;
 import static dev.fleetbridge.cli.fixtures.Machine.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.TestFleet;
+import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.StoredSecrets;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +59,9 @@ class OperationIT {
     owner.run("config", "set", "--gateway", "profile", "strict").data();
     eventually().until(() -> owner.run("call", "policy_status").data().contains("profile strict"));
 
+    owner.run("config", "set", "gateway.proxy", "socks://proxy").data();
+    assertThat(owner.run("restart").refusal()).contains("not an http://").doesNotContain("Stopped");
+    owner.run("config", "unset", "gateway.proxy").data();
     owner.run("restart").data();
     assertThat(owner.run("call", "read_file", "path=notes.txt").data())
         .contains("notes of gateway");
@@ -118,6 +128,35 @@ class OperationIT {
                     .anyText()
                     .startsWith("TOOL_DISABLED"));
     assertThat(laptop.run("audit").data()).contains("policy_changed");
+  }
+
+  @Test
+  void agentmemory_gets_a_stored_secret_since_a_service_has_no_variables() throws IOException {
+    var sent = new CompletableFuture<String>();
+    var server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            0,
+            "/",
+            exchange -> {
+              sent.complete(exchange.getRequestHeaders().getFirst("Authorization"));
+              exchange.close();
+            });
+    server.start();
+    try {
+      Machine.write(
+          owner.home().resolve("gateway.yaml"),
+          "memory: {provider: agentmemory, endpoint: 'http://127.0.0.1:%d'}"
+              .formatted(server.getAddress().getPort()));
+      new StoredSecrets(new Home(owner.home()))
+          .change(all -> all.put("FLEETBRIDGE_MEMORY_SECRET", "stored"));
+      fleet.up().owner().run("workspace", "add", "shop").data();
+      fleet.client(fleet.token("assistant"), "/mcp/workspaces/shop").call("memory_status");
+
+      assertThat(sent).isCompletedWithValue("Bearer stored");
+    } finally {
+      server.stop(0);
+    }
   }
 
   private static boolean sleeps(String seconds) {

@@ -8,9 +8,12 @@ import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.Programs;
 import dev.fleetbridge.protocol.Json;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,10 +41,10 @@ class SettingUpIT {
     Path file = machine.home().resolve("device.yaml");
     Machine.write(file, "\uFEFF# mine\r\nprofile: strict # for now\r\n");
 
-    machine.run("config", "set", "filesystem.roots", "/srv/a b", "123").data();
+    machine.run("config", "set", "filesystem.deny", "/srv/a b", "123").data();
     String saved = Machine.read(file);
     assertThat(saved).contains("# mine\r\nprofile: strict # for now\r\n");
-    assertThat(machine.run("config", "get", "filesystem.roots").json())
+    assertThat(machine.run("config", "get", "filesystem.deny").json())
         .isEqualTo(Json.tree(List.of("/srv/a b", "123")));
     assertThat(machine.run("config", "get", "serve.port").data()).isEqualTo("8791");
     assertThat(machine.run("config", "get", "profile", "--gateway").data()).isEqualTo("full");
@@ -51,7 +54,13 @@ class SettingUpIT {
         .contains("Did you mean 'mode'?");
     assertThat(machine.run("config", "set", "profile", "lax").refusal())
         .contains("one of strict, balanced, full");
+    assertThat(machine.run("config", "set", "commands.readable", "sdk").refusal())
+        .contains("relative");
     assertThat(Machine.read(file)).isEqualTo(saved);
+    machine.run("config", "set", "filesystem.writable_roots", "/srv/a b/in", "~/old").data();
+    assertThat(machine.run("config", "set", "filesystem.roots", "/srv/a b").err())
+        .contains("~/old is still shared")
+        .doesNotContain("/in is");
 
     machine.run("config", "unset", "profile").data();
     assertThat(machine.run("config", "get", "profile").data()).isEqualTo("balanced");
@@ -83,7 +92,78 @@ class SettingUpIT {
     assertThat(xmlText("launchd")).contains(machine.home().toString());
     assertThat(xmlText("windows")).contains("-EncodedCommand");
     assertThat(machine.run("service", "uninstall", "--print").data())
-        .isEqualTo("systemctl --user disable --now fleetbridge.service");
+        .startsWith("systemctl --user disable --now fleetbridge-");
+  }
+
+  @Test
+  void each_home_has_a_service_of_its_own() throws IOException {
+    Path systemctl = folder.resolve("bin/systemctl");
+    Machine.write(systemctl, "#!/bin/sh\necho \"$*\" >>\"$0.log\"\n");
+    Files.setPosixFilePermissions(systemctl, PosixFilePermissions.fromString("rwx------"));
+    Path units = folder.resolve(".config/systemd/user");
+    List<String> user = asUser("PATH=" + systemctl.getParent() + ":/usr/bin:/bin");
+    Machine.write(folder.resolve(".fleetbridge/device.yaml"), "");
+    Machine.write(folder.resolve("second/home/device.yaml"), "");
+    try (var usual =
+            new Machine(
+                folder.resolve("first"),
+                Stream.concat(user.stream(), Stream.of("FLEETBRIDGE_HOME=")).toList());
+        var second = new Machine(folder.resolve("second"), user)) {
+      usual.run("service", "install").data();
+      second.run("service", "install").data();
+      assertThat(units.toFile().list()).hasSize(2);
+      second.run("service", "uninstall").data();
+    }
+
+    assertThat(units.toFile().list()).containsExactly("fleetbridge.service");
+    assertThat(units.resolve("fleetbridge.service")).content().contains(folder + "/.fleetbridge");
+    assertThat(folder.resolve("bin/systemctl.log"))
+        .content()
+        .contains("enable fleetbridge.service", "disable --now fleetbridge-")
+        .doesNotContain("--now fleetbridge.service");
+  }
+
+  @Test
+  void install_cli_makes_the_bare_name_work_and_replaces_only_its_own_link() throws IOException {
+    Path link = folder.resolve(".local/bin/fleetbridge");
+    try (var user =
+        new Machine(
+            folder.resolve("user"), asUser("PATH=" + link.getParent() + ":/usr/bin:/bin"))) {
+      assertThat(user.run("connect", "claude-code").data())
+          .contains("$(" + Machine.LAUNCHER + " token create");
+      Machine.write(link, "mine");
+      assertThat(user.run("install-cli").refusal()).contains("was left alone");
+      assertThat(link).hasContent("mine");
+
+      Files.delete(link);
+      Files.createSymbolicLink(link, folder.resolve("removed/bin/fleetbridge"));
+      assertThat(user.run("install-cli").err()).contains("Installed as").doesNotContain("PATH");
+      assertThat(user.run("connect", "claude-code").data()).contains("$(fleetbridge token create");
+    }
+    assertThat(shell("\"$1\" help stop", link.toString())).contains("Usage: fleetbridge stop");
+    assertThat(machine.run("install-cli", "bin").err()).contains("export PATH=");
+  }
+
+  @Test
+  void a_config_that_could_not_start_does_not_pass_the_check() {
+    assertThat(machine.run("config", "set", "serve.host", "0.0.0.0").err())
+        .contains("cannot start with it yet");
+    assertThat(machine.run("config", "check").refusal()).contains("needs TLS");
+    machine.run("config", "set", "serve.behind_proxy", "true").data();
+    assertThat(machine.run("config", "check").data()).contains("gateway.yaml is valid");
+  }
+
+  @Test
+  void setup_promises_no_sandbox_where_it_is_off() {
+    Machine.write(machine.home().resolve("device.yaml"), "commands: {sandbox: off}");
+    Machine.Running setup = machine.start("setup");
+    Stream.of("n", "", "n", "", "", "n").forEach(setup::type);
+
+    assertThat(setup.awaitExit().err()).contains("run commands, with no sandbox", "Saved in");
+  }
+
+  private List<String> asUser(String path) {
+    return List.of("env", "HOME=" + folder, "XDG_CONFIG_HOME=", path);
   }
 
   @Test
@@ -105,6 +185,11 @@ class SettingUpIT {
                 .at("/servers/fleetbridge/headers/Authorization")
                 .asText())
         .isEqualTo("Bearer ${input:fleetbridge-token}");
+    Machine.write(
+        machine.home().resolve("gateway.yaml"), "serve: {public_url: 'https://fleet.example'}");
+    assertThat(machine.run("connect", "claude-code", "--remote").data())
+        .endsWith(
+            "https://fleet.example/mcp --header \"Authorization: Bearer $FLEETBRIDGE_TOKEN\"");
     assertThat(machine.run("connect", "cusor").refusal()).contains("Did you mean 'cursor'?");
   }
 

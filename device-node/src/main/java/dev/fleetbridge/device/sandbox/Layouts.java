@@ -11,8 +11,6 @@ import dev.fleetbridge.device.inventory.GuardedPaths;
 import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.policy.commands.CommandPolicy;
 import dev.fleetbridge.policy.files.PathRules;
-import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
@@ -58,22 +56,13 @@ final class Layouts {
     readable = ReadableFolders.of(wanted, roots);
   }
 
-  static List<Path> configuredFolders(CommandPolicy policy, Path userHome) {
-    var folders = new ArrayList<Path>();
-    for (String text : policy.readable()) {
-      Path folder =
-          text.equals("~") || text.startsWith("~/")
-              ? Path.of(userHome + text.substring(1))
-              : Path.of(text);
-      if (!folder.isAbsolute()) {
-        throw new Refusal(
-            ErrorCode.INVALID_CONFIG,
-            Names.quote(text) + " in commands.readable is a relative path.",
-            "Write it in device.yaml as an absolute path, or starting with ~/.");
-      }
-      folders.add(folder.normalize());
-    }
-    return folders;
+  private static List<Path> configuredFolders(CommandPolicy policy, Path userHome) {
+    return policy.readable().stream()
+        .map(
+            text ->
+                (Path.of(text).isAbsolute() ? Path.of(text) : Path.of(userHome + text.substring(1)))
+                    .normalize())
+        .toList();
   }
 
   /** One that shares no root, for trying a backend out. */

@@ -52,7 +52,7 @@ public final class Sandbox implements AutoCloseable {
     this.inventory = inventory;
     this.environment = environment;
     userHome = environment.containsKey("HOME") ? Path.of(environment.get("HOME")) : Home.ofUser();
-    Layouts.configuredFolders(settings.policy().commands(), userHome);
+
     roots.approved().beforeEach(this::endGuarded);
   }
 

@@ -56,7 +56,12 @@ public final class DevicePort {
     try {
       plain.setTcpNoDelay(true);
       byte[] start = plain.getInputStream().readNBytes(1);
-      if (start.length > 0 && start[0] == Downloads.FIRST_BYTE) {
+      if (start.length == 0) {
+        // That is how `doctor` and load balancers ask whether the port is open.
+        deadline.cancel(false);
+        return;
+      }
+      if (start[0] == Downloads.FIRST_BYTE) {
         downloads.serve(plain, deadline);
         return;
       }

@@ -24,9 +24,14 @@ public record Home(Path folder, Path outermost) {
 
   public static Home fromEnvironment() {
     String chosen = System.getenv(VARIABLE);
-    Path folder =
-        chosen == null || chosen.isBlank() ? ofUser().resolve(".fleetbridge") : Path.of(chosen);
-    return new Home(folder.toAbsolutePath().normalize());
+    return chosen == null || chosen.isBlank()
+        ? usual()
+        : new Home(Path.of(chosen).toAbsolutePath().normalize());
+  }
+
+  /** The one that this user has unless the variable names another. */
+  public static Home usual() {
+    return new Home(ofUser().resolve(".fleetbridge").toAbsolutePath().normalize());
   }
 
   /** The user's own home folder. Shells follow HOME, so it wins over the account's entry. */

@@ -1,6 +1,9 @@
 package dev.fleetbridge.runtime.install;
 
 import dev.fleetbridge.runtime.config.Home;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,6 +16,7 @@ import java.util.stream.Stream;
 /** Where this program is installed, as its launcher reported. */
 public final class Installation {
   public static final String CHECKOUT_VARIABLE = "FLEETBRIDGE_CHECKOUT";
+  private static final String NAME = "fleetbridge";
   private static final String DISTRIBUTION = "fleetbridge.distribution";
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
   public static final boolean IS_WINDOWS = System.getProperty("os.name").startsWith("Windows");
@@ -41,15 +45,34 @@ public final class Installation {
         .map(Path::of);
   }
 
+  /** The launcher for people. In a checkout it builds first. */
+  public static Path entry() {
+    return checkout().map(folder -> folder.resolve(NAME)).orElseGet(Installation::launcher);
+  }
+
   /** How the owner starts this program, for commands that they can paste. */
   public static String program() {
-    return checkout()
-        .map(
-            folder ->
-                folder.equals(Path.of("").toAbsolutePath())
-                    ? "./fleetbridge"
-                    : quoted(folder.resolve("fleetbridge").toString()))
-        .orElse("fleetbridge");
+    if (!isKnown() || isOnPath()) {
+      return NAME;
+    }
+    return checkout().equals(Optional.of(Path.of("").toAbsolutePath()))
+        ? "./" + NAME
+        : quoted(entry().toString());
+  }
+
+  /** Whether the program's bare name leads to this installation, and not to none or another. */
+  public static boolean isOnPath() {
+    Optional<File> first =
+        Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+            .map(folder -> new File(folder, String.valueOf(entry().getFileName())))
+            .filter(file -> file.isFile() && file.canExecute())
+            .findFirst();
+    try {
+      // Windows has no links for everyone, so there it is a script that calls the launcher.
+      return first.isPresent() && (IS_WINDOWS || Files.isSameFile(first.get().toPath(), entry()));
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   /** What another program needs in its environment to start this one as it runs now. */

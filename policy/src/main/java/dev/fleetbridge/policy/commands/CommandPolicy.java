@@ -3,6 +3,7 @@ package dev.fleetbridge.policy.commands;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.policy.Risk;
+import dev.fleetbridge.policy.files.ConfiguredPaths;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Default;
@@ -56,6 +57,9 @@ public record CommandPolicy(
         List<String> stripEnv,
     @Doc("Variables to pass on although they look like credentials.") @Default("[]")
         List<String> keepEnv) {
+  public CommandPolicy {
+    ConfiguredPaths.requireAbsolute("readable", readable);
+  }
 
   /** Which commands may run. */
   public enum Mode {
