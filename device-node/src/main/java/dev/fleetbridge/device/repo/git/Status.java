@@ -46,12 +46,28 @@ final class Status {
               }
             });
     Optional<List<String>> strays = Strays.in(git, inventory);
-    List<String> ofStrays =
+    List<String> untracked =
         strays.filter(List::isEmpty).isPresent()
             ? List.of()
-            : fields("-unormal", strays.orElse(List.of()));
+            : untrackedIn(strays.orElse(List.of()));
     read(tracked.join());
-    readUntracked(ofStrays);
+    untracked.forEach(this::addUntracked);
+  }
+
+  /** What status would list, without a second look at every tracked file. */
+  private List<String> untrackedIn(List<String> pathspecs) throws IOException {
+    var args =
+        new ArrayList<>(
+            List.of(
+                "ls-files",
+                "-z",
+                "--others",
+                "--exclude-standard",
+                "--directory",
+                "--no-empty-directory",
+                "--"));
+    args.addAll(pathspecs);
+    return git.run(args, GitProcess.MAX_BYTES).fields();
   }
 
   private List<String> fields(String untracked, List<String> pathspecs) throws IOException {
@@ -69,23 +85,13 @@ final class Status {
     return git.run(args, GitProcess.MAX_BYTES).fields();
   }
 
-  private void readUntracked(List<String> output) {
-    for (int i = 0; i < output.size(); i++) {
-      if (output.get(i).startsWith("? ")) {
-        read(output.subList(i, i + 1));
-      } else if (output.get(i).startsWith("2 ")) {
-        i++; // The old name of a renamed file.
-      }
-    }
-  }
-
   private void read(List<String> output) {
     var fields = output.iterator();
     while (fields.hasNext()) {
       String field = fields.next();
       switch (field.charAt(0)) {
         case '#' -> headers.put(field.split(" ", 3)[1], field.split(" ", 3)[2]);
-        case '?' -> add(new GitStatus.File("?", "?", field.substring(2), null));
+        case '?' -> addUntracked(field.substring(2));
         case '1' -> add(tracked(field, 8, null));
         case '2' -> add(tracked(field, 9, fields.next()));
         case 'u' -> add(tracked(field, 10, null));
@@ -129,6 +135,10 @@ final class Status {
         files.stream().limit(MAX_FILES).toList(),
         files.size() > MAX_FILES,
         latest);
+  }
+
+  private void addUntracked(String path) {
+    add(new GitStatus.File("?", "?", path, null));
   }
 
   private void add(GitStatus.File file) {
