@@ -3,7 +3,9 @@ package dev.fleetbridge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.runtime.control.ControlAnswer;
+import java.io.Console;
 import java.io.PrintStream;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Where commands print. */
@@ -14,6 +16,11 @@ public final class Terminal {
 
   public static void copyGuidanceTo(Consumer<byte[]> copy) {
     log = copy;
+  }
+
+  /** Whether a person types the input and sees the output. */
+  public static boolean isInteractive() {
+    return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
   }
 
   /** Prints an answer, and returns the exit code that goes with it. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetbridge.cli.nodes.DeviceWiring;
-import dev.fleetbridge.cli.nodes.DirectCalls;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.browser.link.Pairing;
 import dev.fleetbridge.device.files.trash.Trash;
@@ -13,6 +12,7 @@ import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.gateway.cluster.ClusterKeys;
 import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.memory.embedded.EmbeddedMemory;
+import dev.fleetbridge.gateway.routes.DirectCalls;
 import dev.fleetbridge.gateway.setup.Backups;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;

@@ -15,7 +15,7 @@ public final class Handles {
   private Handles() {}
 
   public static String create(String device) {
-    return device + SEPARATOR + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    return of(device, HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
   }
 
   /** The same id on another device, so that the parts of one call are told by one word. */
@@ -26,5 +26,14 @@ public final class Handles {
   public static Optional<String> deviceOf(String handle) {
     int end = handle.lastIndexOf(SEPARATOR);
     return end > 0 ? Optional.of(handle.substring(0, end)) : Optional.empty();
+  }
+
+  /** The random part, by which the thing is kept on its device. */
+  public static String keyOf(String handle) {
+    return handle.substring(handle.lastIndexOf(SEPARATOR) + 1);
+  }
+
+  public static String of(String device, String key) {
+    return device + SEPARATOR + key;
   }
 }

@@ -1,5 +1,7 @@
 package dev.fleetbridge.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -72,6 +74,14 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException("Cannot write " + value.getClass() + " as JSON", e);
     }
+  }
+
+  public static String text(Object value) {
+    return new String(bytes(value), UTF_8);
+  }
+
+  public static JsonNode parse(String json) {
+    return parse(json.getBytes(UTF_8));
   }
 
   /** Parses JSON, or refuses with the place of the fault but none of the text. */

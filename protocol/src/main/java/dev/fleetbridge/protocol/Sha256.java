@@ -25,6 +25,11 @@ public final class Sha256 {
     return HexFormat.of().formatHex(newDigest().digest(data));
   }
 
+  /** Ends a digest that has been fed. */
+  public static String hex(MessageDigest digest) {
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
   public static String hex(String text) {
     return hex(text.getBytes(UTF_8));
   }

@@ -15,11 +15,11 @@ import dev.fleetbridge.bench.systems.Fleet;
 import dev.fleetbridge.bench.systems.Lab;
 import dev.fleetbridge.bench.systems.Peer;
 import dev.fleetbridge.bench.systems.Program;
+import dev.fleetbridge.bench.systems.ReadingFleet;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,15 +42,14 @@ public final class Commands implements Group {
 
   @Override
   public void measure(Run run, Lab lab) throws Exception {
-    Path root = lab.folder("root");
-    List<Texts.TextFile> files = new Texts(run.seed()).smallFiles(root);
-    var fleet = new Fleet(lab);
-    fleet.up(Map.of(), "--no-local");
-    Program device = fleet.enrol(Map.of(), "--root", root, "--write", "--commands");
+    ReadingFleet reading = ReadingFleet.remoteOnly(lab, run.seed(), "--write", "--commands");
+    Fleet fleet = reading.fleet();
     Endpoint gateway = fleet.connect("bench");
-    var polite = new PoliteCaller(fleet.connect("polite"), Texts.reads(files, Fleet.REMOTE));
-    run.row("yes", _ -> flood(run, gateway, device, polite));
-    run.row("command", _ -> trivial(run, lab, gateway.side("ours", 1, sums("run_command")), root));
+    var polite = new PoliteCaller(fleet.connect("polite"), reading.reads(Fleet.REMOTE));
+    run.row("yes", _ -> flood(run, gateway, reading.device(), polite));
+    run.row(
+        "command",
+        _ -> trivial(run, lab, gateway.side("ours", 1, sums("run_command")), reading.root()));
   }
 
   private static void trivial(Run run, Lab lab, Side ours, Path root) throws Exception {

@@ -14,7 +14,7 @@ import dev.fleetbridge.bench.measuring.Side;
 import dev.fleetbridge.bench.measuring.Unit;
 import dev.fleetbridge.bench.systems.Fleet;
 import dev.fleetbridge.bench.systems.Lab;
-import java.nio.file.Path;
+import dev.fleetbridge.bench.systems.ReadingFleet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -46,12 +46,9 @@ public final class Memories implements Group {
 
   @Override
   public void measure(Run run, Lab lab) throws Exception {
-    Path root = lab.folder("root");
-    List<Texts.TextFile> files = new Texts(run.seed()).smallFiles(root);
-    var fleet = new Fleet(lab);
-    fleet.up(Map.of(), "--no-local");
-    fleet.enrol(Map.of(), "--root", root);
-    fleet.run(List.of("workspace", "add", "bench", root, "--device", Fleet.REMOTE));
+    ReadingFleet reading = ReadingFleet.remoteOnly(lab, run.seed());
+    Fleet fleet = reading.fleet();
+    fleet.run(List.of("workspace", "add", "bench", reading.root(), "--device", Fleet.REMOTE));
     String token = fleet.token("bench");
     Endpoint workspace = fleet.connect(token, "/workspaces/bench");
 
@@ -59,7 +56,7 @@ public final class Memories implements Group {
     run.row(
         "workspace-read",
         table -> {
-          Supplier<Call> reads = Texts.reads(files, Fleet.REMOTE);
+          Supplier<Call> reads = reading.reads(Fleet.REMOTE);
           Endpoint session = fleet.connect(token, "/session");
           String binding =
               session
@@ -68,7 +65,8 @@ public final class Memories implements Group {
                   .replaceAll("(?s).*(fbw_\\w+).*", "$1");
           Supplier<Call> bound =
               Texts.inTurn(
-                  files, file -> Texts.read("read_file", file).with("workspace_binding", binding));
+                  reading.files(),
+                  file -> Texts.read("read_file", file).with("workspace_binding", binding));
           Contest.Result result =
               run.contest(1000, 400, 5)
                   .times(

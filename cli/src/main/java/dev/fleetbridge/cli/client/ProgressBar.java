@@ -2,8 +2,8 @@ package dev.fleetbridge.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.protocol.Visible;
-import java.io.Console;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.regex.Matcher;
@@ -19,12 +19,11 @@ final class ProgressBar implements AutoCloseable {
   private int drawn;
 
   /** Off a terminal it draws nothing. */
-  @SuppressWarnings("SystemConsoleNull") // It can be null again since JDK 25.
   static ProgressBar onTerminal() {
-    Console console = System.console();
-    boolean visible = console != null && console.isTerminal();
     return new ProgressBar(
-        visible ? System.err : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        Terminal.isInteractive()
+            ? System.err
+            : new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
   }
 
   private ProgressBar(PrintStream screen) {

@@ -78,7 +78,8 @@ public final class StdioCommand implements Callable<Integer> {
       DeviceNode device = DeviceWiring.start(Device.LOCAL, policy, own);
       Foreground.closeOnExit(List.of(device, lock));
       Terminal.guide(String.join("\n", device.describe()));
-      new LineSession(new McpServer(), StandaloneRoute.of(device, toolsets, structured), System.out)
+      new LineSession(
+              new McpServer(), new StandaloneRoute(device, toolsets, structured), System.out)
           .serve(System.in);
       return;
     }

@@ -2,12 +2,12 @@ package dev.fleetbridge.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.cli.nodes.DirectCalls;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.processes.ProcessWorkers;
+import dev.fleetbridge.gateway.routes.DirectCalls;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;

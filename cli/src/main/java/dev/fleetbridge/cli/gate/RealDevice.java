@@ -2,10 +2,10 @@ package dev.fleetbridge.cli.gate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.nodes.DeviceWiring;
-import dev.fleetbridge.cli.nodes.DirectCalls;
 import dev.fleetbridge.device.DeviceNode;
 import dev.fleetbridge.device.search.index.IndexQuery.Answer;
 import dev.fleetbridge.gateway.copy.Copy;
+import dev.fleetbridge.gateway.routes.DirectCalls;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;

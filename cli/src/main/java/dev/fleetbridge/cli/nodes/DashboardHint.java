@@ -1,14 +1,13 @@
 package dev.fleetbridge.cli.nodes;
 
+import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.gateway.Gateway;
 import dev.fleetbridge.gateway.signin.SignInLinks;
 import dev.fleetbridge.runtime.install.Installation;
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What {@code up} says of the dashboard. A link opens the whole fleet, so it is kept out of logs.
@@ -20,7 +19,7 @@ final class DashboardHint {
     boolean isPrivate =
         logFile()
             .map(log -> isFirstRun && roots.stream().noneMatch(root -> holds(root, log)))
-            .orElseGet(() -> Stream.ofNullable(System.console()).anyMatch(Console::isTerminal));
+            .orElseGet(Terminal::isInteractive);
     return isPrivate
         ? "Open the dashboard. This link works once, for %s minutes:\n  %s"
             .formatted(SignInLinks.LIFETIME.toMinutes(), gateway.signInLink())

@@ -12,7 +12,6 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.BufferedReader;
-import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.security.GeneralSecurityException;
@@ -20,7 +19,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -75,7 +73,7 @@ public final class ApprovalsCommand implements Callable<Integer> {
   private boolean ask(Approval approval, BufferedReader answers)
       throws IOException, GeneralSecurityException {
     // A key pressed before this request was shown is no answer to it.
-    boolean typed = Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+    boolean typed = Terminal.isInteractive();
     while (typed && answers.ready()) {
       answers.readLine();
     }

@@ -2,16 +2,15 @@ package dev.fleetbridge.cli.owner;
 
 import dev.fleetbridge.cli.GatewayClient;
 import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.device.uplink.Identity;
 import dev.fleetbridge.gateway.owner.OwnerRequest;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.runtime.config.Home;
-import dev.fleetbridge.runtime.config.NodeLock;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,15 +30,14 @@ public final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Home home = Home.fromEnvironment();
-    Optional<Identity> identity = home.hasGateway() ? Optional.empty() : Identity.load(home);
     return Terminal.show(
-        identity.isPresent()
-            ? ofDevice(home, identity.get())
+        NodeKind.of(home) == NodeKind.DEVICE
+            ? ofDevice(home, Identity.load(home).orElseThrow())
             : GatewayClient.asOwner(new OwnerRequest.ShowStatus(), json));
   }
 
   private ControlAnswer ofDevice(Home home, Identity identity) throws IOException {
-    boolean running = NodeLock.isHeld(home, "device");
+    boolean running = NodeKind.DEVICE.isRunning(home);
     var status =
         new DeviceStatus(
             identity.name(),

@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.desktop;
 
 import dev.fleetbridge.device.DeviceSettings;
+import dev.fleetbridge.device.WhenStopped;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.policy.DevicePolicy;
@@ -10,10 +11,7 @@ import dev.fleetbridge.protocol.tools.desktop.MediaInventory;
 import dev.fleetbridge.runtime.Pools;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /** Answers the desktop toolset. Each tool is off until device.yaml enables it. */
 public final class DesktopWorkers implements Capability<DesktopTool> {
@@ -28,16 +26,7 @@ public final class DesktopWorkers implements Capability<DesktopTool> {
 
   public static DesktopWorkers start(ActorContext<Void> guardian, DeviceSettings settings) {
     var workers = new DesktopWorkers(settings.policy());
-    Behavior<Void> owner =
-        Behaviors.receive(Void.class)
-            .onSignal(
-                PostStop.class,
-                _ -> {
-                  workers.pool.shutdownNow();
-                  return Behaviors.same();
-                })
-            .build();
-    guardian.spawn(owner, "desktop");
+    WhenStopped.run(guardian, "desktop", workers.pool::shutdownNow);
     return workers;
   }
 

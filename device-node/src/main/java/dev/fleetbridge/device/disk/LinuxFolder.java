@@ -3,6 +3,7 @@ package dev.fleetbridge.device.disk;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Kernel;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.MemorySegment;
@@ -16,18 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A folder whose lookups the kernel keeps beneath it and free of links. */
 final class LinuxFolder extends LinuxHandle implements Folder {
-  private static final int AT_FDCWD = -100;
-  private static final int AT_REMOVEDIR = 0x200;
-  private static final int AT_SYMLINK_FOLLOW = 0x400;
-  private static final int RENAME_NOREPLACE = 1;
   private static final int RESOLVE_NO_SYMLINKS = 0x04;
   private static final int RESOLVE_BENEATH = 0x08;
   private static final int OPEN_HOW_BYTES = 24;
 
-  private static final int O_RDWR = 02;
   private static final int O_CREAT_EXCL = 0300;
   private static final int O_APPEND = 02000;
-  private static final int O_CLOEXEC = 02000000;
   private static final int O_DIRECTORY = Kernel.IS_ARM64 ? 040000 : 0200000;
   private static final int O_TMPFILE = 020000000 | O_DIRECTORY;
 
@@ -51,11 +46,11 @@ final class LinuxFolder extends LinuxHandle implements Folder {
 
   /** Old kernels and some container filters lack openat2. One that has it rejects an empty call. */
   static boolean isSupported() {
-    return Syscall.OPENAT2.call(AT_FDCWD, 0, 0, 0) == -Errno.EINVAL;
+    return Syscall.OPENAT2.call(Flags.AT_FDCWD, 0, 0, 0) == -Errno.EINVAL;
   }
 
   static Folder open(Path path) throws DiskException {
-    long result = openat2(AT_FDCWD, path.toString(), O_DIRECTORY, 0, RESOLVE_NO_SYMLINKS);
+    long result = openat2(Flags.AT_FDCWD, path.toString(), O_DIRECTORY, 0, RESOLVE_NO_SYMLINKS);
     if (result < 0) {
       throw failure(result, path);
     }
@@ -108,17 +103,17 @@ final class LinuxFolder extends LinuxHandle implements Folder {
 
   @Override
   public OpenFile fileToExtend(String name) throws DiskException {
-    return openFile(name, O_RDWR | O_APPEND | O_NEVER_WAIT, 0);
+    return openFile(name, Flags.O_RDWR | O_APPEND | O_NEVER_WAIT, 0);
   }
 
   @Override
   public OpenFile createFile(String name, int mode) throws DiskException {
-    return openFile(name, O_RDWR | O_CREAT_EXCL, mode);
+    return openFile(name, Flags.O_RDWR | O_CREAT_EXCL, mode);
   }
 
   @Override
   public Draft draft(String temporaryName, int mode) throws DiskException {
-    long result = HAS_PROC ? beneath(".", O_TMPFILE | O_RDWR, mode) : -Errno.EOPNOTSUPP;
+    long result = HAS_PROC ? beneath(".", O_TMPFILE | Flags.O_RDWR, mode) : -Errno.EOPNOTSUPP;
     return result == -Errno.EOPNOTSUPP
         ? Folder.super.draft(temporaryName, mode)
         : new NamelessDraft(this, temporaryName, LinuxFile.of(check(result), path, ""));
@@ -148,7 +143,7 @@ final class LinuxFolder extends LinuxHandle implements Folder {
   @Override
   public void rename(String name, Folder to, String newName, boolean replace) throws DiskException {
     var target = (LinuxFolder) to;
-    long result = renameat2(name, target, newName, replace ? 0 : RENAME_NOREPLACE);
+    long result = renameat2(name, target, newName, replace ? 0 : Flags.RENAME_NOREPLACE);
     if (result == -Errno.EINVAL && !replace) { // NFS and most FUSE file systems lack the flag.
       result = to.stat(newName) == null ? renameat2(name, target, newName, 0) : -Errno.EEXIST;
     }
@@ -160,7 +155,7 @@ final class LinuxFolder extends LinuxHandle implements Folder {
 
   @Override
   public void remove(String name, boolean isFolder) throws DiskException {
-    int flags = isFolder ? AT_REMOVEDIR : 0;
+    int flags = isFolder ? Flags.AT_REMOVEDIR : 0;
     check(Syscall.UNLINKAT.call(descriptor(), Scratch.get().name(name), flags), name);
   }
 
@@ -175,7 +170,11 @@ final class LinuxFolder extends LinuxHandle implements Folder {
     long source = scratch.name("/proc/self/fd/" + file.descriptor());
     check(
         Syscall.LINKAT.call(
-            AT_FDCWD, source, descriptor(), scratch.secondName(name), AT_SYMLINK_FOLLOW),
+            Flags.AT_FDCWD,
+            source,
+            descriptor(),
+            scratch.secondName(name),
+            Flags.AT_SYMLINK_FOLLOW),
         name);
   }
 
@@ -206,7 +205,7 @@ final class LinuxFolder extends LinuxHandle implements Folder {
   private static long openat2(int folder, String name, int flags, int mode, int resolve) {
     Scratch scratch = Scratch.get();
     MemorySegment how = scratch.struct;
-    how.setAtIndex(JAVA_LONG, 0, flags | O_CLOEXEC);
+    how.setAtIndex(JAVA_LONG, 0, flags | Flags.O_CLOEXEC);
     how.setAtIndex(JAVA_LONG, 1, mode);
     how.setAtIndex(JAVA_LONG, 2, resolve);
     long result;

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.fleetbridge.device.disk.DiskException.Reason;
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -19,8 +20,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A file descriptor. */
 abstract class LinuxHandle implements Handle {
-  private static final int AT_SYMLINK_NOFOLLOW = 0x100;
-  private static final int AT_EMPTY_PATH = 0x1000;
   private static final int STATX_BASIC_STATS = 0x7ff;
   private static final long UTIME_OMIT = (1L << 30) - 2;
   private static final int CLOSED = -1;
@@ -132,7 +131,7 @@ abstract class LinuxHandle implements Handle {
     return Syscall.STATX.call(
         descriptor,
         scratch.name(name),
-        AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
+        Flags.AT_SYMLINK_NOFOLLOW | Flags.AT_EMPTY_PATH,
         STATX_BASIC_STATS,
         scratch.struct.address());
   }

@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.disk;
 
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -18,6 +19,8 @@ public record Stat(
     long inode,
     Instant modified,
     Instant accessed) {
+  /** Within one tick of the clock of a file system, a second write leaves the same timestamp. */
+  private static final Duration COARSEST_TICK = Duration.ofSeconds(2);
 
   public boolean isFolder() {
     return kind == Kind.DIRECTORY;
@@ -26,5 +29,10 @@ public record Stat(
   /** Whether nothing has written to or replaced the entry between the two looks. */
   public boolean isSameVersion(Stat other) {
     return inode == other.inode && size == other.size && modified.equals(other.modified);
+  }
+
+  /** Whether a later write is sure to show in {@link #isSameVersion}. */
+  public boolean isSettled() {
+    return modified.plus(COARSEST_TICK).isBefore(Instant.now());
   }
 }

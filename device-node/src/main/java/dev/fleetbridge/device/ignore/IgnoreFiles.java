@@ -1,10 +1,11 @@
 package dev.fleetbridge.device.ignore;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.text.Encoding;
-import java.nio.ByteBuffer;
 
 /**
  * Reads a folder's ignore files. Like git, it follows no link and passes over what it cannot read.
@@ -31,8 +32,7 @@ public final class IgnoreFiles {
     try (OpenFile file = folder.file(relative)) {
       long size = file.opened().size();
       byte[] bytes = file.bytes(0, size > IgnoreRules.MAX_FILE_BYTES ? 0 : (int) size);
-      Encoding encoding = Encoding.detect(ByteBuffer.wrap(bytes));
-      return encoding == null ? "" : encoding.decode(bytes, encoding.bomLength(), bytes.length);
+      return requireNonNullElse(Encoding.textOf(bytes), "");
     } catch (DiskException unreadable) {
       return "";
     }

@@ -93,9 +93,8 @@ public final class CommandRunner {
     private Judged(Launch launch) throws IOException {
       this.launch = launch;
       // The owner is not asked to approve what would then be refused.
-      if (!risks().isEmpty()
-          && risks().stream().noneMatch(risk -> risk.kind() == Risk.Kind.CATASTROPHIC)) {
-        sandbox.check(launch.grants());
+      if (!risks().isEmpty()) {
+        launch.checkIn(sandbox);
       }
     }
 

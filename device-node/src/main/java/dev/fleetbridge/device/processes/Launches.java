@@ -24,6 +24,7 @@ import dev.fleetbridge.protocol.tools.commands.RunCommand;
 import dev.fleetbridge.protocol.tools.commands.StartProcess;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -220,7 +221,7 @@ final class Launches {
     try {
       Path file = cwd.resolve(spelled).normalize();
       return PathRules.protects(file, Files.isDirectory(file));
-    } catch (java.nio.file.InvalidPathException notAPath) {
+    } catch (InvalidPathException notAPath) {
       return false;
     }
   }

@@ -209,9 +209,7 @@ public final class ProcessWorkers implements Capability<CommandTool> {
   }
 
   private List<Risk> risksOf(Launch launch) throws IOException {
-    if (launch.risks().stream().noneMatch(risk -> risk.kind() == Risk.Kind.CATASTROPHIC)) {
-      sandbox.check(launch.grants());
-    }
+    launch.checkIn(sandbox);
     return launch.risks();
   }
 

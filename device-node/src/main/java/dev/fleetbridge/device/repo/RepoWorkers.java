@@ -105,7 +105,15 @@ public final class RepoWorkers implements Capability<RepoTool> {
         yield List.of();
       }
       case Checking checking -> checks.plan(checking).risks();
-      default -> List.of();
+      case ProjectProfile _,
+          RepoMap _,
+          RepoSymbols _,
+          SecurityScan _,
+          TodoScan _,
+          GitStatus _,
+          GitDiff _,
+          ReviewDiff _ ->
+          List.of();
     };
   }
 

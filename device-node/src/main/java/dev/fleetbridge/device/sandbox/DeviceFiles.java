@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.sandbox;
 
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import java.io.IOException;
@@ -21,7 +22,6 @@ final class DeviceFiles {
   private static final Logger LOG = LoggerFactory.getLogger(DeviceFiles.class);
   private static final List<String> NAMES =
       List.of("null", "zero", "full", "random", "urandom", "tty");
-  private static final int AT_FDCWD = -100;
   private static final int CHARACTER_DEVICE = 0020000;
   private static final int NOBODY = 65534;
 
@@ -56,7 +56,8 @@ final class DeviceFiles {
     try (Arena arena = Arena.ofConfined()) {
       long name = arena.allocateFrom(copy.toString()).address();
       long device = (long) Files.getAttribute(real, "unix:rdev");
-      Descriptor.check(Syscall.MKNODAT.call(AT_FDCWD, name, CHARACTER_DEVICE, device), "mknod");
+      Descriptor.check(
+          Syscall.MKNODAT.call(Flags.AT_FDCWD, name, CHARACTER_DEVICE, device), "mknod");
     }
     Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rw-rw-rw-"));
     return Files.setAttribute(copy, "unix:uid", NOBODY);

@@ -2,11 +2,11 @@ package dev.fleetbridge.device.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fleetbridge.runtime.config.PrivateFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,10 +20,8 @@ record TempFolder(Path path) {
 
   /** Only for when the command has ended, so that nothing can swap a folder for a link. */
   void remove() {
-    try (Stream<Path> tree = Files.walk(path)) {
-      for (Path entry : tree.toList().reversed()) {
-        Files.delete(entry);
-      }
+    try {
+      PrivateFiles.deleteTree(path);
     } catch (IOException | UncheckedIOException e) {
       LOG.warn("Could not remove {}: {}", path, e.toString());
     }

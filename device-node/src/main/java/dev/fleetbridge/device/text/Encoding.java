@@ -88,6 +88,12 @@ public record Encoding(Charset charset, int bomLength) {
     return declared != null && declared.bomLength > 0 ? declared : new Encoding(charset, 0);
   }
 
+  /** A whole file as text, or null if it is binary. */
+  public static @Nullable String textOf(byte[] file) {
+    Encoding encoding = detect(ByteBuffer.wrap(file));
+    return encoding == null ? null : encoding.decode(file, encoding.bomLength, file.length);
+  }
+
   /** The encoding that a caller asked for by name, such as {@code utf-8-bom}. */
   public static Encoding named(String name) {
     String plain =
@@ -145,11 +151,6 @@ public record Encoding(Charset charset, int bomLength) {
       return 1;
     }
     return charset.equals(UTF_16LE) || charset.equals(UTF_16BE) ? 2 : 4;
-  }
-
-  /** The code unit that starts at this index. */
-  public int unitAt(byte[] bytes, int index) {
-    return units(bytes).at(index);
   }
 
   /** Bytes of a file, from the start of a code unit on. */

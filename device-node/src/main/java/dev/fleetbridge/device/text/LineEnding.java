@@ -12,15 +12,6 @@ public enum LineEnding {
     this.text = text;
   }
 
-  /** The ending of the first line. A lone CR counts only in a text that has no LF at all. */
-  public static LineEnding of(String text) {
-    int feed = text.indexOf('\n');
-    if (feed < 0) {
-      return text.indexOf('\r') < 0 ? LF : CR;
-    }
-    return feed > 0 && text.charAt(feed - 1) == '\r' ? CRLF : LF;
-  }
-
   /** The character that is last in every line. */
   public char terminator() {
     return this == CR ? '\r' : '\n';

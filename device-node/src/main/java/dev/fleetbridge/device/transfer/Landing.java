@@ -193,7 +193,7 @@ final class Landing {
   }
 
   private boolean isRewrite(Stat old, long bytes) {
-    long journalled = Math.min(policy.journal().maxChangeBytes(), policy.journal().maxBytes());
+    long journalled = policy.journal().undoableBytes();
     return !old.isFolder() && Math.max(old.size(), bytes) <= Math.min(REWRITTEN_BYTES, journalled);
   }
 

@@ -17,7 +17,6 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -102,7 +101,7 @@ final class Receiver implements Transfer.Side {
     received += data.length;
     report(listing.sentBytes());
     if (!piece.getSha256().isEmpty()) {
-      if (!HexFormat.of().formatHex(checksum.digest()).equals(piece.getSha256())) {
+      if (!Sha256.hex(checksum).equals(piece.getSha256())) {
         throw Transfer.malformed("a wrong checksum");
       }
       staging.finish();

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,8 +112,7 @@ final class Sender implements Transfer.Side {
       piece.setListed(true).setData(UnsafeByteOperations.unsafeWrap(read()));
       finished = unread == 0;
     }
-    return (finished ? piece.setSha256(HexFormat.of().formatHex(checksum.digest())) : piece)
-        .build();
+    return (finished ? piece.setSha256(Sha256.hex(checksum)) : piece).build();
   }
 
   private byte[] read() throws IOException {

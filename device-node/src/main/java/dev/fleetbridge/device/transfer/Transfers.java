@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.transfer;
 
 import dev.fleetbridge.device.DeviceSettings;
+import dev.fleetbridge.device.WhenStopped;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.calls.CopySteps;
 import dev.fleetbridge.device.calls.Job;
@@ -25,10 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /** The copies that a device is sending or receiving. They outlive the link. */
 public final class Transfers implements Capability<CopyEnd>, CopySteps {
@@ -57,7 +55,7 @@ public final class Transfers implements Capability<CopyEnd>, CopySteps {
       FileWorkers files,
       Duration idleLimit) {
     var transfers = new Transfers(settings, roots, files, idleLimit);
-    guardian.spawn(transfers.keeper(), "transfers");
+    WhenStopped.run(guardian, "transfers", transfers::endAll);
     return transfers;
   }
 
@@ -71,19 +69,10 @@ public final class Transfers implements Capability<CopyEnd>, CopySteps {
     }
   }
 
-  /** Ends every copy when the device stops. */
-  private Behavior<Void> keeper() {
-    return Behaviors.receive(Void.class)
-        .onSignal(
-            PostStop.class,
-            _ -> {
-              var stopping =
-                  new Problem(
-                      ErrorCode.DEVICE_OFFLINE, "The device is stopping.", "Copy again later.");
-              open.values().forEach(transfer -> transfer.end(stopping));
-              return Behaviors.same();
-            })
-        .build();
+  private void endAll() {
+    var stopping =
+        new Problem(ErrorCode.DEVICE_OFFLINE, "The device is stopping.", "Copy again later.");
+    open.values().forEach(transfer -> transfer.end(stopping));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.approvals;
 
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
@@ -64,8 +65,7 @@ public record Approvals(Store store, InstantSource clock) {
               id,
               caller.id(),
               caller.name(),
-              // PostgreSQL cannot store a NUL in text.
-              reason.replace('\0', '\uFFFD'),
+              Rows.storable(reason),
               clock.millis(),
               clock.millis() + LIFETIME.toMillis());
           insert(database, id, items);
@@ -221,7 +221,7 @@ public record Approvals(Store store, InstantSource clock) {
     List<Approval.Shown> actions =
         database
             .select("SELECT shown FROM approval_actions WHERE approval_id = ? ORDER BY place", id)
-            .map((row, _) -> Store.fromColumn(row.getString("shown"), Approval.Shown.class))
+            .map((row, _) -> Rows.recordIn(row.getString("shown"), Approval.Shown.class))
             .list();
     return database
         .select("SELECT * FROM approvals WHERE id = ?", id)

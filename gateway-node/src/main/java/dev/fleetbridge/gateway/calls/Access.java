@@ -125,10 +125,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     Collection<String> names =
         selector instanceof Selector.Named(var named)
             ? named
-            : devices().stream()
-                .filter(device -> selector.matches(device.name(), device.terms().labels()))
-                .map(Device::name)
-                .toList();
+            : devices().stream().filter(device -> device.isIn(selector)).map(Device::name).toList();
     if (names.isEmpty()) {
       throw new Refusal(
           ErrorCode.UNKNOWN_DEVICE,

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.gateway.store.Device;
-import dev.fleetbridge.gateway.store.Seat;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.policy.Grant;
@@ -61,7 +60,7 @@ public record Caller(Token token, Set<Toolset> toolsets, Selector devices, @Null
 
   public boolean reaches(Device device) {
     return (seat == null || seat.workspace().device().equals(device.name()))
-        && devices.matches(device.name(), device.terms().labels());
+        && device.isIn(devices);
   }
 
   public Grant grant() {

@@ -46,7 +46,7 @@ record GatewayTools(
     Selector wanted = Selector.of(List.of(requireNonNullElse(request.selector(), "*")));
     List<ListDevices.Entry> all =
         access.devices().stream()
-            .filter(device -> wanted.matches(device.name(), device.terms().labels()))
+            .filter(device -> device.isIn(wanted))
             .map(
                 device ->
                     device.toEntry(

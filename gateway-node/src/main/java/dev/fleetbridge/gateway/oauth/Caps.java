@@ -32,7 +32,7 @@ public record Caps(
 
   /** The devices that the owner may choose from. */
   public List<Device> devicesOf(Fleet fleet) {
-    return fleet.devices().stream().filter(device -> holds(devices, device)).toList();
+    return fleet.devices().stream().filter(device -> device.isIn(devices)).toList();
   }
 
   private Set<String> inBoth(Selector granted, Fleet fleet) {
@@ -40,18 +40,13 @@ public record Caps(
       case Selector.Everything _ -> deviceTerms;
       case Selector.Named(var names) ->
           those(
-              names,
-              name -> fleet.device(name).filter(device -> holds(devices, device)).isPresent());
+              names, name -> fleet.device(name).filter(device -> device.isIn(devices)).isPresent());
       case Selector.Labelled _ ->
           devicesOf(fleet).stream()
-              .filter(device -> holds(granted, device))
+              .filter(device -> device.isIn(granted))
               .map(Device::name)
               .collect(Collectors.toSet());
     };
-  }
-
-  private static boolean holds(Selector selector, Device device) {
-    return selector.matches(device.name(), device.terms().labels());
   }
 
   private static <T> Set<T> those(Set<T> all, Predicate<T> kept) {

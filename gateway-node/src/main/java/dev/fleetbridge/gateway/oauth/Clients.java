@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.oauth;
 
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.Names;
@@ -150,8 +151,6 @@ public record Clients(Store store) {
         Names.choose(Client.Kind.class, row.getString("kind"), "kind of client"),
         List.of(row.getString("redirect_uris").split(" ", -1)),
         Instant.ofEpochMilli(row.getLong("created_at")),
-        row.getObject("approved_at") == null
-            ? null
-            : Instant.ofEpochMilli(row.getLong("approved_at")));
+        Rows.timeIn(row, "approved_at"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.oauth;
 
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
@@ -84,7 +85,7 @@ public record Codes(Store store, TokenMint mint, InstantSource clock) {
                         row.getString("client_id"),
                         row.getString("redirect_uri"),
                         row.getString("challenge"),
-                        Store.fromColumn(row.getString("access"), Grant.class),
+                        Rows.recordIn(row.getString("access"), Grant.class),
                         row.getString("resource")),
                     row.getString("name"),
                     row.getString("grant_id")))

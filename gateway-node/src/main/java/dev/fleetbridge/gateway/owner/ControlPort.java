@@ -1,7 +1,5 @@
 package dev.fleetbridge.gateway.owner;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fleetbridge.gateway.calls.OpenCall;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.mcp.Endpoint;
@@ -28,7 +26,6 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -101,7 +98,7 @@ public final class ControlPort implements AutoCloseable {
   private void admit(ControlRequest.Kind kind, String credential) {
     if (kind != ControlRequest.Kind.OWNER) {
       callerWith(credential);
-    } else if (!isSame(credential, address.ownerSecret())) {
+    } else if (!Secrets.areEqual(credential, address.ownerSecret())) {
       routes
           .audit()
           .noteStranger(
@@ -115,7 +112,7 @@ public final class ControlPort implements AutoCloseable {
   }
 
   private Token callerWith(String credential) {
-    return isSame(credential, address.builtInToken())
+    return Secrets.areEqual(credential, address.builtInToken())
         ? Token.BUILT_IN
         : routes.authenticate(credential, PEER);
   }
@@ -157,10 +154,6 @@ public final class ControlPort implements AutoCloseable {
     } catch (IOException closed) {
       // That is a hang-up too.
     }
-  }
-
-  private static boolean isSame(String given, String secret) {
-    return MessageDigest.isEqual(given.getBytes(UTF_8), secret.getBytes(UTF_8));
   }
 
   @Override

@@ -1,12 +1,10 @@
 package dev.fleetbridge.gateway.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fleetbridge.gateway.http.WebRequest;
+import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Sha256;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -54,7 +52,7 @@ record Signature(Instant time, String nonce, String message, String hex) {
   }
 
   boolean isBy(String key) {
-    return MessageDigest.isEqual(Sha256.hmacHex(key, message).getBytes(UTF_8), hex.getBytes(UTF_8));
+    return Secrets.areEqual(hex, Sha256.hmacHex(key, message));
   }
 
   static Refusal refuse(String why, String remedy) {

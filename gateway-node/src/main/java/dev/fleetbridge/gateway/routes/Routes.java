@@ -2,10 +2,10 @@ package dev.fleetbridge.gateway.routes;
 
 import dev.fleetbridge.gateway.calls.CallPipeline;
 import dev.fleetbridge.gateway.calls.Caller;
+import dev.fleetbridge.gateway.calls.Seat;
 import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.oauth.GrantCallers;
 import dev.fleetbridge.gateway.store.Directory;
-import dev.fleetbridge.gateway.store.Seat;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.workspaces.Seating;
 import dev.fleetbridge.policy.Grant;

@@ -69,7 +69,7 @@ public record Backups(Home home) {
         move(home, replaced);
         move(draft, home);
       } finally {
-        discard(draft);
+        PrivateFiles.deleteTree(draft.folder());
       }
       return new Restored(
           archive.madeAt(), Files.exists(replaced.folder()) ? replaced.folder() : null);
@@ -131,14 +131,6 @@ public record Backups(Home home) {
       Path folder = PrivateFiles.createFolder(requireNonNull(target.getParent()));
       Files.move(from.folder().resolve(name), target);
       PrivateFiles.syncFolder(folder);
-    }
-  }
-
-  private static void discard(Home draft) throws IOException {
-    try (Stream<Path> all = Files.walk(draft.folder())) {
-      for (Path path : all.toList().reversed()) {
-        Files.delete(path);
-      }
     }
   }
 

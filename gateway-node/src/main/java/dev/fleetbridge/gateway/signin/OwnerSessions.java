@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.gateway.http.WebRequest;
 import dev.fleetbridge.gateway.http.WebResponses;
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -41,14 +42,11 @@ public record OwnerSessions(Store store, InstantSource clock) {
                 hash ->
                     store.read(
                         database ->
-                            database
-                                .select(
-                                    "SELECT 1 FROM owner_sessions WHERE secret_hash = ? AND expires_at > ?",
-                                    hash,
-                                    clock.millis())
-                                .mapTo(int.class)
-                                .findOne()
-                                .isPresent()));
+                            Rows.exist(
+                                database,
+                                "SELECT 1 FROM owner_sessions WHERE secret_hash = ? AND expires_at > ?",
+                                hash,
+                                clock.millis())));
   }
 
   /** The session check and the CSRF check in one. */

@@ -1,14 +1,11 @@
 package dev.fleetbridge.gateway.signin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fleetbridge.gateway.enrollment.FleetKey;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.text.Normalizer;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -84,10 +81,7 @@ public record Passphrase(Store store, FleetKey key, InstantSource clock, int ite
     // While it is locked, a try is refused by a read, and never queues with the fleet's writes.
     store.read(this::unlocked);
     Row row = store.transact(this::countAsFailed);
-    boolean known =
-        MessageDigest.isEqual(
-            stretch(passphrase, row.salt(), row.iterations()).getBytes(UTF_8),
-            row.hash().getBytes(UTF_8));
+    boolean known = Secrets.areEqual(stretch(passphrase, row.salt(), row.iterations()), row.hash());
     OptionalLong step = new Totp(key.open(row.sealedTotp())).stepOf(code, clock.instant());
     if (!known || step.isEmpty() || !spend(row, step.getAsLong())) {
       throw new Refusal(

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.signin;
 
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -33,11 +34,7 @@ public record SignInLinks(Store store, InstantSource clock) {
     boolean spent =
         store.read(
                 database ->
-                    database
-                        .select("SELECT 1 FROM owner_links WHERE secret_hash = ?", hash)
-                        .mapTo(int.class)
-                        .findOne()
-                        .isPresent())
+                    Rows.exist(database, "SELECT 1 FROM owner_links WHERE secret_hash = ?", hash))
             && store.transact(
                     database ->
                         database.execute(

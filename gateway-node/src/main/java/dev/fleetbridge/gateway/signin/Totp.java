@@ -1,13 +1,10 @@
 package dev.fleetbridge.gateway.signin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -44,20 +41,17 @@ public record Totp(String secret) {
     return "otpauth://totp/Fleetbridge:owner?secret=" + secret + "&issuer=Fleetbridge";
   }
 
-  public String codeAt(Instant time) {
-    return codeOf(time.getEpochSecond() / STEP_SECONDS);
-  }
-
   /** The time step of the code, if it is this one's or a neighbour's. Spaces are ignored. */
   OptionalLong stepOf(String code, Instant now) {
-    byte[] given = code.replaceAll("\\s", "").getBytes(UTF_8);
+    String given = code.replaceAll("\\s", "");
     long step = now.getEpochSecond() / STEP_SECONDS;
     return LongStream.rangeClosed(step - 1, step + 1)
-        .filter(near -> MessageDigest.isEqual(given, codeOf(near).getBytes(UTF_8)))
+        .filter(near -> Secrets.areEqual(given, codeAt(Instant.ofEpochSecond(near * STEP_SECONDS))))
         .max();
   }
 
-  private String codeOf(long step) {
+  public String codeAt(Instant time) {
+    long step = time.getEpochSecond() / STEP_SECONDS;
     try {
       Mac mac = Mac.getInstance("HmacSHA1");
       mac.init(new SecretKeySpec(Base32.decode(secret), "HmacSHA1"));

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.store;
 
+import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Scope;
 import dev.fleetbridge.protocol.link.Listed;
@@ -46,6 +47,10 @@ public record Device(
   Device labelled(Map<String, String> labels) {
     return new Device(
         name, keyPin, new Terms(terms.scopes(), labels), offer, enrolledAt, lastSeen, revoked);
+  }
+
+  public boolean isIn(Selector selector) {
+    return selector.matches(name, terms.labels());
   }
 
   public boolean offers(ToolSpec tool) {

@@ -13,12 +13,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /** The devices and invites tables. */
 public record Devices(Store store) {
   /** Every change to a device sets this, so that a {@link Directory} reads only what changed. */
-  private static final String TOUCH = "revision = (SELECT counter FROM revision)";
+  static final String TOUCH = "revision = (SELECT counter FROM revision)";
 
   /** Returns the secret. An earlier invite for the name stops working. */
   public String invite(String name, Device.Terms terms, Instant expiresAt) {
@@ -29,14 +28,11 @@ public record Devices(Store store) {
 
   static int invite(
       Handle database, String name, Device.Terms terms, Instant expiresAt, String secretHash) {
-    if (database
-        .select(
-            "SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL UNION SELECT 1 FROM gateways WHERE name = ?",
-            name,
-            name)
-        .mapTo(int.class)
-        .findOne()
-        .isPresent()) {
+    if (Rows.exist(
+        database,
+        "SELECT 1 FROM devices WHERE name = ? AND revoked_at IS NULL UNION SELECT 1 FROM gateways WHERE name = ?",
+        name,
+        name)) {
       throw new Refusal(
           ErrorCode.ALREADY_EXISTS,
           "A device named " + name + " is enrolled already.",
@@ -81,14 +77,10 @@ public record Devices(Store store) {
             throw invalid(
                 "This invite expired at " + Instant.ofEpochMilli(invite.expiresAt()) + ".");
           }
-          if (database
-              .select("SELECT 1 FROM devices WHERE key_pin = ?", keyPin)
-              .mapTo(int.class)
-              .findOne()
-              .isPresent()) {
+          if (Rows.exist(database, "SELECT 1 FROM devices WHERE key_pin = ?", keyPin)) {
             throw invalid("This key has been enrolled before.");
           }
-          var terms = Store.fromColumn(invite.terms(), Device.Terms.class);
+          var terms = Rows.recordIn(invite.terms(), Device.Terms.class);
           database.execute("DELETE FROM devices WHERE name = ?", invite.name());
           database.execute(
               "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at) VALUES (?, ?, ?, '', ?)",
@@ -160,19 +152,14 @@ public record Devices(Store store) {
       return new Device(
           row.getString("name"),
           row.getString("key_pin"),
-          Store.fromColumn(row.getString("terms"), Device.Terms.class),
+          Rows.recordIn(row.getString("terms"), Device.Terms.class),
           Offer.parseFrom(Base64.getDecoder().decode(row.getString("offer"))),
-          timeOf(row, "enrolled_at"),
-          timeOf(row, "last_seen"),
-          timeOf(row, "revoked_at") != null);
+          Rows.timeIn(row, "enrolled_at"),
+          Rows.timeIn(row, "last_seen"),
+          Rows.timeIn(row, "revoked_at") != null);
     } catch (InvalidProtocolBufferException e) {
       throw new SQLException("a device's offer is damaged", e);
     }
-  }
-
-  static @Nullable Instant timeOf(ResultSet row, String column) throws SQLException {
-    long millis = row.getLong(column);
-    return row.wasNull() ? null : Instant.ofEpochMilli(millis);
   }
 
   private static Refusal invalid(String why) {

@@ -43,7 +43,7 @@ public record Gateways(Store store) {
                     row.getString("name"),
                     row.getString("cluster_address"),
                     row.getString("device_address"),
-                    Devices.timeOf(row, "seen_at")))
+                    Rows.timeIn(row, "seen_at")))
         .list();
   }
 
@@ -52,11 +52,8 @@ public record Gateways(Store store) {
     store.revise(
         database -> {
           requireRoomFor(database, gateway);
-          if (database
-              .select("SELECT 1 FROM devices WHERE key_pin = ?", removedPinOf(gateway.name()))
-              .mapTo(int.class)
-              .findOne()
-              .isPresent()) {
+          if (Rows.exist(
+              database, "SELECT 1 FROM devices WHERE key_pin = ?", removedPinOf(gateway.name()))) {
             throw new Refusal(
                 ErrorCode.DEVICE_REVOKED,
                 "The owner has removed the gateway " + gateway.name() + " from the cluster.",
@@ -107,14 +104,11 @@ public record Gateways(Store store) {
                 + "`.");
       }
     }
-    if (database
-        .select(
-            "SELECT 1 FROM devices WHERE name = ? AND key_pin <> ? AND revoked_at IS NULL",
-            gateway.name(),
-            pinOf(gateway.name()))
-        .mapTo(int.class)
-        .findOne()
-        .isPresent()) {
+    if (Rows.exist(
+        database,
+        "SELECT 1 FROM devices WHERE name = ? AND key_pin <> ? AND revoked_at IS NULL",
+        gateway.name(),
+        pinOf(gateway.name()))) {
       throw new Refusal(
           ErrorCode.ALREADY_EXISTS,
           "A device named " + gateway.name() + " is enrolled already.",

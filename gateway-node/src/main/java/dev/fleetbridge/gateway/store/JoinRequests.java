@@ -46,8 +46,8 @@ public record JoinRequests(Store store, InstantSource clock) {
               code,
               Devices.hashOf(secret, ask.keyPin()),
               ask.keyPin(),
-              storable(ask.hostname()),
-              storable(ask.platform()),
+              Rows.storable(ask.hostname()),
+              Rows.storable(ask.platform()),
               peer,
               clock.millis() + LIFETIME.toMillis());
         });
@@ -146,10 +146,5 @@ public record JoinRequests(Store store, InstantSource clock) {
           "Try again in " + LIFETIME.toMinutes() + " minutes, or ask the owner for an invite.");
     }
     return true;
-  }
-
-  /** PostgreSQL cannot store a NUL in text. */
-  private static String storable(String text) {
-    return text.replace('\0', '\uFFFD');
   }
 }

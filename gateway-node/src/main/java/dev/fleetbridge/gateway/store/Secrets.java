@@ -1,5 +1,8 @@
 package dev.fleetbridge.gateway.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
@@ -19,5 +22,10 @@ public final class Secrets {
   /** The prefix lets secret scanners, and people, tell what has leaked. */
   public static String token() {
     return "fbt_" + hex(TOKEN_BYTES);
+  }
+
+  /** The time that it takes does not tell where they differ. */
+  public static boolean areEqual(String given, String secret) {
+    return MessageDigest.isEqual(given.getBytes(UTF_8), secret.getBytes(UTF_8));
   }
 }

@@ -146,7 +146,7 @@ public record Snapshot(int schema, ObjectNode tables) {
         database -> {
           TABLES.reversed().forEach(table -> database.execute("DELETE FROM " + table));
           TABLES.forEach(table -> tables.path(table).forEach(row -> insert(database, table, row)));
-          return database.execute("UPDATE devices SET revision = (SELECT counter FROM revision)");
+          return database.execute("UPDATE devices SET " + Devices.TOUCH);
         });
   }
 

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.PrivateFiles;
 import java.io.IOException;
@@ -176,10 +175,6 @@ public final class Store implements AutoCloseable {
 
   public static String toColumn(Object value) {
     return new String(Json.bytes(value), UTF_8);
-  }
-
-  public static <T> T fromColumn(String json, Class<T> record) {
-    return Shapes.read(record, Json.parse(json.getBytes(UTF_8)));
   }
 
   /** Jdbi's own message lists a statement's arguments, so the driver's is shown. */

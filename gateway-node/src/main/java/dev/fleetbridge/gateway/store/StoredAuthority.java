@@ -51,7 +51,7 @@ public record StoredAuthority(
                     row.getString("pin"),
                     row.getString("certificate"),
                     row.getString("sealed_key"),
-                    Devices.timeOf(row, "retires_at")))
+                    Rows.timeIn(row, "retires_at")))
         .list();
   }
 }

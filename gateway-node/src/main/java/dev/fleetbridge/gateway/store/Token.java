@@ -23,7 +23,7 @@ public record Token(String id, String name, Grant grant, Instant createdAt) {
     return new Token(
         row.getString("id"),
         row.getString("name"),
-        Store.fromColumn(row.getString("access"), Grant.class),
+        Rows.recordIn(row.getString("access"), Grant.class),
         Instant.ofEpochMilli(row.getLong("created_at")));
   }
 }

@@ -13,12 +13,7 @@ import java.util.stream.Collectors;
 public record Tokens(Store store) {
   private static final int ID_BYTES = 8;
 
-  /** Returns the secret. */
-  public String create(String name, Grant grant, Instant now) {
-    return create(name, grant, now, _ -> Secrets.token());
-  }
-
-  /** The same, for a secret that follows from the token's id. */
+  /** Returns the secret, which may follow from the token's id. */
   public String create(String name, Grant grant, Instant now, UnaryOperator<String> secretOfId) {
     String id = Secrets.hex(ID_BYTES);
     String secret = secretOfId.apply(id);

@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.workspaces;
 
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -72,7 +73,7 @@ record Entries(Store store, Workspace workspace) {
             kind,
             limit,
             offset)
-        .map((row, _) -> Store.fromColumn(row.getString(1), type))
+        .map((row, _) -> Rows.recordIn(row.getString(1), type))
         .list();
   }
 

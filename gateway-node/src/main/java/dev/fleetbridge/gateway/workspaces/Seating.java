@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.calls.Access;
 import dev.fleetbridge.gateway.calls.Caller;
 import dev.fleetbridge.gateway.calls.OpenCall;
+import dev.fleetbridge.gateway.calls.Seat;
 import dev.fleetbridge.gateway.store.Device;
-import dev.fleetbridge.gateway.store.Seat;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -169,10 +169,7 @@ public record Seating(Bindings bindings, Executor storeWork) {
     return access
         .fleet()
         .device(workspace.device())
-        .filter(
-            device ->
-                !device.revoked()
-                    && access.caller().devices().matches(device.name(), device.terms().labels()))
+        .filter(device -> !device.revoked() && device.isIn(access.caller().devices()))
         .isPresent();
   }
 

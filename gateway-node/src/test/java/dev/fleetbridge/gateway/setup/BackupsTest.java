@@ -10,6 +10,7 @@ import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
+import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Tokens;
 import dev.fleetbridge.policy.Grant;
@@ -52,7 +53,8 @@ class BackupsTest {
     running = Store.open(home);
     Files.writeString(home.gatewayConfig(), "# mine\nprofile: strict\n");
     pin = authorityOf(home, running);
-    token = new Tokens(running).create("claude", Grant.DEFAULT, Instant.now());
+    token =
+        new Tokens(running).create("claude", Grant.DEFAULT, Instant.now(), _ -> Secrets.token());
     var devices = new Devices(running);
     var terms = new Device.Terms(Set.of(Scope.READ), Map.of("env", "test"));
     devices.enrol(

@@ -90,7 +90,7 @@ class StoreTest {
 
   @Test
   void a_revocation_by_another_process_bites_even_if_nothing_polls() throws IOException {
-    String secret = new Tokens(store).create("claude", Grant.DEFAULT, NOW);
+    String secret = new Tokens(store).create("claude", Grant.DEFAULT, NOW, _ -> Secrets.token());
     var directory = new Directory(store, List.of());
     assertThat(directory.current().tokenWithSecret(secret)).isPresent();
 

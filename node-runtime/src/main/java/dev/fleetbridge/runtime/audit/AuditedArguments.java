@@ -12,6 +12,7 @@ import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.protocol.shape.Shape;
 import dev.fleetbridge.protocol.shape.Shapes;
 import dev.fleetbridge.protocol.tools.Role;
+import dev.fleetbridge.protocol.tools.files.Wording;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.Iterator;
@@ -42,9 +43,7 @@ final class AuditedArguments {
   }
 
   static String cut(String name) {
-    return name.length() <= MAX_CHARS
-        ? name
-        : name.substring(0, name.offsetByCodePoints(MAX_CHARS, -1)) + "…";
+    return Wording.cut(name, MAX_CHARS);
   }
 
   private static JsonNode audited(Object value, Role.@Nullable Kind role) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
@@ -29,7 +30,7 @@ public record ConfigEditor(Path file, Class<?> type, String title) {
   }
 
   public void remove(List<String> key) throws IOException {
-    set(key, com.fasterxml.jackson.databind.node.MissingNode.getInstance());
+    set(key, MissingNode.getInstance());
   }
 
   /** Makes all the changes or none. A missing node removes its key. */

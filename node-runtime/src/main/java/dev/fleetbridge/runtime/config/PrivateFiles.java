@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 
 /** Creates state that only its OS user can read. */
 public final class PrivateFiles {
@@ -51,6 +52,15 @@ public final class PrivateFiles {
       syncFolder(folder);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** For a folder of our own, in which nothing else can swap a name for a link meanwhile. */
+  public static void deleteTree(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      for (Path path : all.toList().reversed()) {
+        Files.delete(path);
+      }
     }
   }
 

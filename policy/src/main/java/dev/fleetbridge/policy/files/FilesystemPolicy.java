@@ -61,7 +61,12 @@ public record FilesystemPolicy(
       @Doc("Most bytes saved for one change. A larger change is refused.")
           @Default("268435456")
           @Range(min = 1)
-          long maxChangeBytes) {}
+          long maxChangeBytes) {
+    /** The most that one change can save, under both limits. */
+    public long undoableBytes() {
+      return Math.min(maxChangeBytes, maxBytes);
+    }
+  }
 
   /** How much each writable root's trash holds. */
   public record Trash(

@@ -50,11 +50,6 @@ public final class PathRules {
     return NameGlob.fold(name);
   }
 
-  /** Every deny glob in force, built-in ones first. */
-  public List<String> denyGlobs() {
-    return denyGlobs;
-  }
-
   /** Whether this entry of a visible folder is hidden, and with it everything below. */
   public boolean hides(Path folder, String name) {
     String folded = fold(name);

@@ -5,7 +5,6 @@ import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.protocol.Sha256;
 import java.io.IOException;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -99,7 +98,7 @@ record AppendStep(
             meant.update(bytes.limit(bytes.position() + count));
           });
       String found = Content.of(file::read, length, written).sha256();
-      return HexFormat.of().formatHex(meant.digest()).equals(found);
+      return Sha256.hex(meant).equals(found);
     }
   }
 

@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -143,7 +144,7 @@ final class ChangeFile implements Closeable {
 
   /** Copies a step's saved bytes to a file of their own, which no retention removes. */
   Path rescue(int step) throws IOException {
-    Path copy = path.resolveSibling("rescued-" + ChangeName.keyOf(id()) + "-" + step);
+    Path copy = path.resolveSibling("rescued-" + Handles.keyOf(id()) + "-" + step);
     try (OutputStream out = Files.newOutputStream(copy, CREATE, WRITE, SYNC)) {
       saved(step).writeTo(Channels.newChannel(out)::write);
     }

@@ -36,10 +36,6 @@ record ChangeName(long micros, String owner, String key, String undoes, boolean 
     return Sha256.hex(caller).substring(0, 16);
   }
 
-  static String keyOf(String changeId) {
-    return changeId.substring(changeId.lastIndexOf('_') + 1);
-  }
-
   Instant at() {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }

@@ -111,7 +111,7 @@ public final class Changes {
 
   Site siteOf(String changeId) {
     return new Site(
-        roots, PathRules.TEMPORARY + ChangeName.keyOf(changeId), policy.maxDeleteEntries());
+        roots, PathRules.TEMPORARY + Handles.keyOf(changeId), policy.maxDeleteEntries());
   }
 
   private Plan newPlan() {

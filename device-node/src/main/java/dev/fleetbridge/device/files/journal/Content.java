@@ -5,7 +5,6 @@ import dev.fleetbridge.protocol.Sha256;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 
 /** Bytes that can be streamed any number of times without being held in memory. */
 public interface Content {
@@ -69,6 +68,6 @@ public interface Content {
   default String sha256() throws IOException {
     MessageDigest digest = Sha256.newDigest();
     writeTo(digest::update);
-    return HexFormat.of().formatHex(digest.digest());
+    return Sha256.hex(digest);
   }
 }

@@ -6,6 +6,7 @@ import dev.fleetbridge.device.disk.Kind;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.policy.files.PathRules;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Owner;
 import dev.fleetbridge.protocol.Refusal;
@@ -137,7 +138,7 @@ public final class History {
             past ->
                 id == null
                     ? !past.undone() && past.name().undoes().isEmpty()
-                    : past.name().key().equals(ChangeName.keyOf(id)))
+                    : past.name().key().equals(Handles.keyOf(id)))
         .findFirst()
         .orElseThrow(
             () ->

@@ -3,6 +3,7 @@ package dev.fleetbridge.device.files.journal;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.policy.files.FilesystemPolicy;
+import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.PrivateFiles;
 import java.io.EOFException;
@@ -81,8 +82,8 @@ public final class Journal {
     return new ChangeName(
         lastMicros.updateAndGet(last -> Math.max(now, last + 1)),
         ChangeName.ownerOf(caller),
-        ChangeName.keyOf(id),
-        undoes == null ? "" : ChangeName.keyOf(undoes),
+        Handles.keyOf(id),
+        undoes == null ? "" : Handles.keyOf(undoes),
         false);
   }
 

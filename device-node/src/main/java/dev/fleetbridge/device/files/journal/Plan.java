@@ -113,7 +113,7 @@ public final class Plan implements AutoCloseable {
 
   /** Refuses to save more bytes than the journal takes for one change. */
   public void requireUndoable(long bytes) {
-    long limit = Math.min(policy.journal().maxChangeBytes(), policy.journal().maxBytes());
+    long limit = policy.journal().undoableBytes();
     if (bytes > limit) {
       throw new Refusal(
           ErrorCode.TOO_LARGE,

@@ -9,8 +9,6 @@ import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.disk.Stat;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 record PutStep(String path, @Nullable FileVersion before, @Nullable FileVersion after)
     implements Step {
   private static final int PRIVATE = 0600;
-
-  /** Within this time, a second write could leave the same size and timestamp. */
-  private static final Duration SETTLED = Duration.ofSeconds(2);
 
   @Override
   public List<String> paths() {
@@ -112,7 +107,7 @@ record PutStep(String path, @Nullable FileVersion before, @Nullable FileVersion 
 
   /** The last look, after the slow syncs, so that only microseconds are left unguarded. */
   private void requireUntouched(Folder folder, OpenFile old, FileVersion found) throws IOException {
-    boolean settled = old.opened().modified().plus(SETTLED).isBefore(Instant.now());
+    boolean settled = old.opened().isSettled();
     Stat now = settled || found.isContentOf(old) ? folder.stat(Site.nameOf(path)) : null;
     if (now == null || !now.isSameVersion(old.opened()) || now.mode() != old.opened().mode()) {
       throw Site.changedMeanwhile(path);

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Comparator;
-import java.util.HexFormat;
 
 /**
  * What one walk learns about a file, link or folder.
@@ -40,13 +39,9 @@ public record Survey(Kind kind, int entries, long bytes, String fingerprint, Str
   static Survey of(Folder parent, String name, int maxEntries, Visitor visitor) throws IOException {
     var walk = new Walk(parent.path().resolve(name), maxEntries, visitor);
     Kind kind = walk.entry(parent, name, Path.of(""));
-    HexFormat hex = HexFormat.of();
+
     return new Survey(
-        kind,
-        walk.entries,
-        walk.bytes,
-        hex.formatHex(walk.fingerprint.digest()),
-        hex.formatHex(walk.stamp.digest()));
+        kind, walk.entries, walk.bytes, Sha256.hex(walk.fingerprint), Sha256.hex(walk.stamp));
   }
 
   private static final class Walk {

@@ -5,8 +5,6 @@ import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.disk.Stat;
 import dev.fleetbridge.device.text.Encoding;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Bookmarks {
   private static final int FILES = 64;
   private static final long WORTH_BYTES = 1 << 20;
-
-  /** Within this time, a second write could leave the same size and timestamp. */
-  private static final Duration SETTLED = Duration.ofSeconds(2);
 
   private final LinkedHashMap<Path, Bookmark> latest = new LinkedHashMap<>();
 
@@ -36,7 +31,7 @@ final class Bookmarks {
             && known.mark().line() <= line;
     TextFile.Mark found =
         text.forwardTo(line, known != null && usable ? known.mark() : text.start());
-    if (version.modified().plus(SETTLED).isBefore(Instant.now())) {
+    if (version.isSettled()) {
       put(file.path(), new Bookmark(version, text.encoding(), found));
     }
     return found;

@@ -116,7 +116,7 @@ public final class Trash {
 
   public TrashItem find(String id) throws DiskException {
     for (Root root : writableRoots()) {
-      List<TrashItem> found = itemsOf(root, keyOf(id));
+      List<TrashItem> found = itemsOf(root, Handles.keyOf(id));
       if (!found.isEmpty()) {
         return found.getFirst();
       }
@@ -139,7 +139,7 @@ public final class Trash {
             surveyed.entries(),
             surveyed.bytes(),
             clock.instant());
-    var item = new TrashItem(root, keyOf(Handles.create(device)), note);
+    var item = new TrashItem(root, Handles.keyOf(Handles.create(device)), note);
     plan.prepare(() -> create(root));
     plan.create(roots.recorded(item.notePath()), Content.of(Json.bytes(note)), false);
     plan.move(place, roots.recorded(item.path()), surveyed);
@@ -185,7 +185,7 @@ public final class Trash {
       throws DiskException {
     String path = place.root().path().relativize(place.path()).toString();
     var note = new TrashItem.Note(TrashItem.FORMAT, path, type, entries, bytes, clock.instant());
-    var item = new TrashItem(place.root(), keyOf(Handles.create(device)), note);
+    var item = new TrashItem(place.root(), Handles.keyOf(Handles.create(device)), note);
     try (OpenFile file = trash.createFile(item.key() + TrashItem.NOTE_SUFFIX, 0666)) {
       file.append(ByteBuffer.wrap(Json.bytes(note)));
     }
@@ -296,10 +296,6 @@ public final class Trash {
   }
 
   private String idOf(TrashItem item) {
-    return device + "_" + item.key();
-  }
-
-  private static String keyOf(String id) {
-    return id.substring(id.lastIndexOf('_') + 1);
+    return Handles.of(device, item.key());
   }
 }

@@ -1,5 +1,7 @@
 package dev.fleetbridge.device.repo.sources;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fleetbridge.device.confinement.Place;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.OpenFile;
@@ -27,10 +29,7 @@ public final class SourceText {
     if (size > MAX_BYTES) {
       throw new IOException("it is larger than " + (MAX_BYTES >> 20) + " MiB");
     }
-    byte[] bytes = file.bytes(0, (int) size);
-    Encoding encoding = Encoding.detect(ByteBuffer.wrap(bytes));
-    String text =
-        encoding == null ? "" : encoding.decode(bytes, encoding.bomLength(), bytes.length);
+    String text = requireNonNullElse(Encoding.textOf(file.bytes(0, (int) size)), "");
     return text.indexOf('\n') < 0 ? text.replace('\r', '\n') : text.replace("\r\n", "\n");
   }
 

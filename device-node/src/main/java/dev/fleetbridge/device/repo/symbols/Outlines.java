@@ -15,17 +15,12 @@ import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and parses the files that no memo answers for. */
 public final class Outlines {
   private static final int MAX_UNWATCHED = 4096;
-
-  /** A second write within one tick of the file system's clock would leave the same time. */
-  private static final Duration TICK = Duration.ofSeconds(2);
 
   private final Home home;
 
@@ -64,7 +59,7 @@ public final class Outlines {
       outline = Parser.outline(Grammars.of(requireNonNull(memo.language()), home), text);
       if (watched) {
         memo.keep(outline);
-      } else if (version.modified().plus(TICK).isBefore(Instant.now())) {
+      } else if (version.isSettled()) {
         remember(path, new Versioned(version, new SoftReference<>(outline)));
       }
       return outline;

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

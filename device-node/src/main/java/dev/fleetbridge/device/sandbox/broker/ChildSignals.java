@@ -2,6 +2,7 @@ package dev.fleetbridge.device.sandbox.broker;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.MemorySegment;
 

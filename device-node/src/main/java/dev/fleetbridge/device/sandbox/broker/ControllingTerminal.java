@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.sandbox.broker;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import java.util.List;
 
 /** Finds what /dev/tty means to a caller. Opened by the node, it would be the owner's terminal. */

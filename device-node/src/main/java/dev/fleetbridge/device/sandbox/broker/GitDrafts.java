@@ -3,6 +3,7 @@ package dev.fleetbridge.device.sandbox.broker;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import dev.fleetbridge.policy.files.PathRules;
 import java.lang.foreign.Arena;

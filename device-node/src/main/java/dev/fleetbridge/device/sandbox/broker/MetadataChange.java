@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.sandbox.broker;
 
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 
 /** Sets a mode or times for a command. Each returns 0, or the negated errno. */

@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.sandbox.broker;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import dev.fleetbridge.policy.files.PathRules;
 import java.io.IOException;

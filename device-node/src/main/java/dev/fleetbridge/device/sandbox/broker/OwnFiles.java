@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.sandbox.broker;
 
+import dev.fleetbridge.device.linux.Flags;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,7 @@ package dev.fleetbridge.device.sandbox.broker;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;

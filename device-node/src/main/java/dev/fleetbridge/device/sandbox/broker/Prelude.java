@@ -1,5 +1,6 @@
 package dev.fleetbridge.device.sandbox.broker;
 
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.util.ArrayList;
 import java.util.List;

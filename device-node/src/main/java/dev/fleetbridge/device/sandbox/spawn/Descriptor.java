@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,12 +21,6 @@ public final class Descriptor implements AutoCloseable {
   /** What any pipe takes without waiting for a reader. */
   public static final int PIPE_BYTES = 4096;
 
-  static final int READ_WRITE = 02;
-  static final int NO_CONTROLLING_TERMINAL = 0400;
-
-  private static final int AT_FDCWD = -100;
-  private static final int CLOSE_ON_EXEC = 02000000;
-  private static final int PATH_ONLY = 010000000;
   private static final int RESOLVE_NO_SYMLINKS = 0x04;
   private static final int CLOSED = -1;
 
@@ -53,7 +48,7 @@ public final class Descriptor implements AutoCloseable {
   public static Pipe pipe() throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment ends = arena.allocate(JAVA_INT, 2);
-      if (Libc.PIPE2.call(ends.address(), CLOSE_ON_EXEC) != 0) {
+      if (Libc.PIPE2.call(ends.address(), Flags.O_CLOEXEC) != 0) {
         throw new IOException("The node has too many files open to make a pipe");
       }
       return new Pipe(
@@ -75,10 +70,10 @@ public final class Descriptor implements AutoCloseable {
   public static Descriptor naming(Path realPath) throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment how =
-          arena.allocateFrom(JAVA_LONG, PATH_ONLY | CLOSE_ON_EXEC, 0, RESOLVE_NO_SYMLINKS);
+          arena.allocateFrom(JAVA_LONG, Flags.O_PATH | Flags.O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS);
       long name = arena.allocateFrom(realPath.toString()).address();
       return of(
-          Syscall.OPENAT2.call(AT_FDCWD, name, how.address(), how.byteSize()),
+          Syscall.OPENAT2.call(Flags.AT_FDCWD, name, how.address(), how.byteSize()),
           "Opening " + realPath);
     }
   }
@@ -86,7 +81,8 @@ public final class Descriptor implements AutoCloseable {
   static Descriptor open(String path, int flags) throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       return of(
-          Syscall.OPENAT.call(AT_FDCWD, arena.allocateFrom(path).address(), flags | CLOSE_ON_EXEC),
+          Syscall.OPENAT.call(
+              Flags.AT_FDCWD, arena.allocateFrom(path).address(), flags | Flags.O_CLOEXEC),
           "Opening " + path);
     }
   }

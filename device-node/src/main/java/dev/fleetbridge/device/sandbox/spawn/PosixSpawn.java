@@ -3,6 +3,7 @@ package dev.fleetbridge.device.sandbox.spawn;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Kernel;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -96,7 +97,7 @@ public final class PosixSpawn implements AutoCloseable {
               actions,
               0,
               text(arena, stdio.terminal),
-              Descriptor.READ_WRITE);
+              Flags.O_RDWR);
         }
         prepare(
             Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP,

@@ -3,6 +3,7 @@ package dev.fleetbridge.device.sandbox.spawn;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,7 +67,7 @@ final class Stdio {
   }
 
   private void openTerminal() throws IOException {
-    int flags = Descriptor.READ_WRITE | Descriptor.NO_CONTROLLING_TERMINAL;
+    int flags = Flags.O_RDWR | Flags.O_NOCTTY;
     Descriptor master = Descriptor.open("/dev/ptmx", flags);
     output = master.asInput();
     input =

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
@@ -35,7 +36,7 @@ record MemoryRows(Store store, String project, InstantSource clock) {
 
   record Row(long place, String json) {
     MemoryItem item() {
-      return Store.fromColumn(json, MemoryItem.class);
+      return Rows.recordIn(json, MemoryItem.class);
     }
   }
 

@@ -1,5 +1,6 @@
-package dev.fleetbridge.gateway.store;
+package dev.fleetbridge.gateway.calls;
 
+import dev.fleetbridge.gateway.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /**
