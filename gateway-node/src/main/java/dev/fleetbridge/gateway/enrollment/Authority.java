@@ -24,10 +24,12 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** One certificate authority. */
+/**
+ * One certificate authority. No Bouncy Castle type is widened or caught here: the JVM would load it
+ * to verify this class, and check the signatures of its jar, at every start.
+ */
 public record Authority(PrivateKey key, X509Certificate certificate) {
   /** Certificates start this long before they are made, for peers whose clock is behind. */
   static final Duration CLOCK_SKEW = Duration.ofDays(2);
@@ -46,8 +48,9 @@ public record Authority(PrivateKey key, X509Certificate certificate) {
             "CN=Fleetbridge CA " + Keys.pin(keys.getPublic()).substring(0, NAME_DIGITS));
     var request =
         draft(name, name, keys.getPublic(), LIFETIME)
-            .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
-            .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign));
+            .addExtension(Extension.basicConstraints, true, new BasicConstraints(0).getEncoded())
+            .addExtension(
+                Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign).getEncoded());
     return new Authority(keys.getPrivate(), sign(request, keys.getPrivate()));
   }
 
@@ -93,13 +96,16 @@ public record Authority(PrivateKey key, X509Certificate certificate) {
                 new X500Principal("CN=Fleetbridge " + role),
                 subject,
                 lifetime)
-            .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
-            .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
-            .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes));
+            .addExtension(
+                Extension.basicConstraints, true, new BasicConstraints(false).getEncoded())
+            .addExtension(
+                Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature).getEncoded())
+            .addExtension(
+                Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes).getEncoded());
     return sign(request, key);
   }
 
-  private static X509v3CertificateBuilder draft(
+  private static JcaX509v3CertificateBuilder draft(
       X500Principal issuer, X500Principal subject, PublicKey subjectKey, Duration lifetime) {
     Instant now = Instant.now();
     return new JcaX509v3CertificateBuilder(
@@ -117,7 +123,7 @@ public record Authority(PrivateKey key, X509Certificate certificate) {
       return new JcaX509CertificateConverter()
           .getCertificate(
               request.build(new JcaContentSignerBuilder("SHA256withECDSA").build(signer)));
-    } catch (OperatorCreationException e) {
+    } catch (Exception e) {
       throw new GeneralSecurityException(e);
     }
   }

@@ -80,11 +80,13 @@ public final class HttpListener {
           StreamPort.open(
               system,
               new InetSocketAddress(address, port),
-              peer -> {
+              (peer, speaksFor) -> {
                 String from = peer.getHostAddress();
                 return Flow.of(HttpRequest.class)
                     .mapAsync(
-                        1, request -> handler.handle(request, forwarding.clientOf(request, from)))
+                        1,
+                        request ->
+                            handler.handle(request, forwarding.clientOf(request, from), speaksFor))
                     .join(bytes);
               }));
     } catch (IOException e) {

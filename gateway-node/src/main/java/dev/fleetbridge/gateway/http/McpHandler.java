@@ -21,6 +21,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.http.javadsl.model.HttpMethods;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
@@ -66,7 +67,9 @@ final class McpHandler {
         new Bodies(Materializer.matFromSystem(system), Limits.MESSAGE_BYTES, RpcError::tooLarge);
   }
 
-  CompletionStage<HttpResponse> handle(HttpRequest request, String peer) {
+  /** Tells {@code speaksFor} the id of the token, once that has proved good. */
+  CompletionStage<HttpResponse> handle(
+      HttpRequest request, String peer, Consumer<String> speaksFor) {
     var headers = new Headers(request);
     String path = request.getUri().path();
     Grant.Route route = paths.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
@@ -86,7 +89,7 @@ final class McpHandler {
     }
     CompletionStage<HttpResponse> response;
     try {
-      response = route(request, route, headers, peer).exceptionally(Responses::of);
+      response = route(request, route, headers, peer, speaksFor).exceptionally(Responses::of);
     } catch (RuntimeException refused) {
       response =
           withoutReading(
@@ -102,7 +105,11 @@ final class McpHandler {
   }
 
   private CompletionStage<HttpResponse> route(
-      HttpRequest request, Grant.@Nullable Route route, Headers headers, String peer) {
+      HttpRequest request,
+      Grant.@Nullable Route route,
+      Headers headers,
+      String peer,
+      Consumer<String> speaksFor) {
     if (isForFilesCard(request, route, headers)) {
       Token token = routes.authenticate(headers.bearer, Grant.Route.FILES, peer);
       return withoutReading(
@@ -123,6 +130,7 @@ final class McpHandler {
       return withoutReading(request, HttpResponse.create().withStatus(204));
     }
     Token token = routes.authenticate(headers.bearer, route, peer);
+    speaksFor.accept(token.id());
     if (request.method().equals(HttpMethods.POST)) {
       Endpoint endpoint = endpointFor(token, request.getUri().path(), request.getUri().query());
       return bodies.read(

@@ -19,6 +19,7 @@ final class SocketLoop implements AutoCloseable {
 
   private final Selector selector = Selector.open();
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(READ_BYTES);
+  private final Turns turns = new Turns();
 
   /** Hears of one socket, on the loop's thread. */
   interface Watcher {
@@ -36,10 +37,22 @@ final class SocketLoop implements AutoCloseable {
     return socket.configureBlocking(false).register(selector, 0, watcher);
   }
 
+  /**
+   * Runs the work in that party's next turn. Only a watcher may call it, and once for each read.
+   */
+  void inTurn(String party, Runnable work) {
+    turns.add(party, () -> HandOver.run(work));
+  }
+
   private void run() {
     while (selector.isOpen()) {
       try {
-        selector.select(key -> HandOver.run(() -> serve(key)));
+        if (turns.isEmpty()) {
+          selector.select(this::serve);
+        } else {
+          selector.selectNow(this::serve);
+        }
+        turns.runRound();
       } catch (ClosedSelectorException stopped) {
         return;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -53,7 +66,7 @@ final class SocketLoop implements AutoCloseable {
     try {
       if (key.isWritable()) {
         key.interestOpsAnd(~SelectionKey.OP_WRITE);
-        watcher.writable();
+        HandOver.run(watcher::writable);
       }
       if (key.isReadable()) {
         watcher.readable(buffer.clear());

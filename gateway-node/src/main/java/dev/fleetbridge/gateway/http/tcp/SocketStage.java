@@ -54,6 +54,11 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
 
   final CompletableFuture<Void> closed = new CompletableFuture<>();
 
+  /**
+   * Whose turns its input takes. Connections that have not said whose they are share one party's.
+   */
+  volatile String party = "";
+
   SocketStage(SocketChannel socket, SocketLoop loop) {
     this.socket = socket;
     this.loop = loop;
@@ -141,7 +146,7 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
           inStage.invoke(this::endInput);
         } else {
           ByteString bytes = ByteString.fromByteBuffer(scratch.flip());
-          inStage.invoke(() -> receive(bytes));
+          loop.inTurn(party, () -> inStage.invoke(() -> receive(bytes)));
         }
       } catch (IOException reset) {
         inStage.invoke(this::completeStage);

@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.stream.ActorAttributes;
@@ -39,7 +40,11 @@ public final class StreamPort {
 
   /** Turns the bytes that a peer sends into those that it is sent. */
   public interface Protocol {
-    Flow<ByteString, ByteString, NotUsed> forPeer(InetAddress peer);
+    /**
+     * Once {@code speaksFor} is told whose connection it is, it takes turns with that party's
+     * others.
+     */
+    Flow<ByteString, ByteString, NotUsed> forPeer(InetAddress peer, Consumer<String> speaksFor);
   }
 
   /** The port lasts as long as the actor system, unless it is finished first. */
@@ -76,7 +81,7 @@ public final class StreamPort {
         socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
         var stage = new SocketStage(socket, loops.get(turn));
         protocol
-            .forPeer(socket.socket().getInetAddress())
+            .forPeer(socket.socket().getInetAddress(), party -> stage.party = party)
             .join(stage)
             .withAttributes(ActorAttributes.dispatcher(HandOver.DISPATCHER))
             .run(system);

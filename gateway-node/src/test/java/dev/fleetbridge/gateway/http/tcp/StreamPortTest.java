@@ -50,7 +50,7 @@ class StreamPortTest {
     try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       address = (InetSocketAddress) free.getLocalSocketAddress();
     }
-    port = StreamPort.open(system, address, _ -> Flow.of(ByteString.class));
+    port = StreamPort.open(system, address, (_, _) -> Flow.of(ByteString.class));
   }
 
   @Test
