@@ -6,6 +6,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TransferQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts a thread only when none is idle. A plain executor starts one for each task until it has
@@ -41,8 +42,23 @@ final class FrugalPool extends ThreadPoolExecutor {
     /** Never below the real size, which takes a walk to find. */
     private int atMost;
 
+    private final Burst burst = new Burst();
+
     Backlog(int capacity) {
       this.capacity = capacity;
+    }
+
+    @Override
+    public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+      Runnable task = poll();
+      if (task != null) {
+        burst.foundMore(true);
+        return task;
+      }
+      task = super.poll(timeout, unit);
+      burst.giveWay();
+      burst.foundMore(!isEmpty());
+      return task;
     }
 
     @Override

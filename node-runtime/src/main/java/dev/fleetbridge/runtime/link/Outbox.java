@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.fleetbridge.protocol.link.Chunk;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Heartbeat;
+import dev.fleetbridge.runtime.Burst;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class Outbox {
   private final Condition changed = lock.newCondition();
   private final Deque<Frame> small = new ArrayDeque<>();
   private final Deque<Frame> large = new ArrayDeque<>();
+  private final Burst burst = new Burst();
   private ByteString unsentPart = ByteString.EMPTY;
   private long queuedBytes;
   private long credit = CREDIT_CHUNKS;
@@ -73,15 +75,13 @@ final class Outbox {
 
   /** The next frames to write: a heartbeat if none came in time, and none once closed. */
   List<Frame> take(Duration heartbeatAfter) throws InterruptedException {
+    if (!awaitFrames(heartbeatAfter)) {
+      return List.of(Frame.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()).build());
+    }
+    burst.giveWay();
     lock.lock();
     try {
-      long nanosLeft = heartbeatAfter.toNanos();
-      while (small.isEmpty() && !closed && !hasChunk()) {
-        if (nanosLeft <= 0) {
-          return List.of(Frame.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()).build());
-        }
-        nanosLeft = changed.awaitNanos(nanosLeft);
-      }
+      burst.foundMore(small.size() > 1);
       var batch = new ArrayList<Frame>();
       for (int bytes = 0; bytes < Frames.CHUNK_BYTES && !small.isEmpty(); ) {
         batch.add(small.removeFirst());
@@ -92,6 +92,22 @@ final class Outbox {
         batch.add(nextChunk());
       }
       return batch;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean awaitFrames(Duration limit) throws InterruptedException {
+    lock.lock();
+    try {
+      long nanosLeft = limit.toNanos();
+      while (small.isEmpty() && !closed && !hasChunk()) {
+        if (nanosLeft <= 0) {
+          return false;
+        }
+        nanosLeft = changed.awaitNanos(nanosLeft);
+      }
+      return true;
     } finally {
       lock.unlock();
     }
