@@ -117,6 +117,24 @@ class DashboardIT {
   }
 
   @Test
+  void nor_where_device_yaml_writes_the_root_with_a_tilde() {
+    var wrapper = List.of("bash", "-c", "HOME=$PWD exec \"$@\" 2> up.log", "bash");
+    try (var machine = new Machine(folder.resolve("tilde"), wrapper)) {
+      Path log = machine.root().resolve("up.log");
+      Machine.write(log, "");
+      Machine.write(machine.home().resolve("device.yaml"), "filesystem: {roots: ['~']}");
+
+      machine.start(
+          "up", "--port", "" + TestFleet.freePort(), "--device-port", "" + TestFleet.freePort());
+
+      Machine.eventually().until(() -> Machine.read(log).contains("the dashboard"));
+      assertThat(Machine.read(log))
+          .contains("For a link to the dashboard")
+          .doesNotContain("sign-in#");
+    }
+  }
+
+  @Test
   void pages_allow_only_their_own_scripts_and_no_frame() {
     assertThat(get("/dashboard", "").headers().firstValue("Content-Security-Policy").orElseThrow())
         .contains(

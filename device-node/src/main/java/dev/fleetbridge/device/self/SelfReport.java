@@ -6,6 +6,7 @@ import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.link.Offer;
 import dev.fleetbridge.runtime.Version;
+import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ public record SelfReport(Supplier<DevicePolicy> inForce, Capabilities capabiliti
         .setPlatform(platform())
         .setVersion(Version.CURRENT)
         .addAllRoots(roots())
-        .addAllWritableRoots(inForce.get().filesystem().writableRoots())
+        .addAllWritableRoots(expanded(inForce.get().filesystem().writableRoots()))
         .setCommandMode(Names.of(inForce.get().commands().mode()))
         .setProfile(Names.of(inForce.get().profile()))
         .build();
@@ -38,18 +39,19 @@ public record SelfReport(Supplier<DevicePolicy> inForce, Capabilities capabiliti
   }
 
   List<String> roots() {
-    return Stream.concat(
-            inForce.get().filesystem().roots().stream(),
-            inForce.get().filesystem().writableRoots().stream())
-        .distinct()
-        .toList();
+    return expanded(inForce.get().filesystem().allRoots());
   }
 
-  /** Linux is asked directly, because the JDK would look the name up in DNS and may wait long. */
+  /** Nobody else knows what {@code ~} means here. */
+  private static List<String> expanded(List<String> roots) {
+    return roots.stream().map(root -> Home.expand(root).toString()).distinct().toList();
+  }
+
   public static String platform() {
     return System.getProperty("os.name") + " " + System.getProperty("os.arch");
   }
 
+  /** Linux is asked directly, because the JDK would look the name up in DNS and may wait long. */
   public static String hostname() {
     try {
       return Kernel.IS_LINUX

@@ -39,6 +39,18 @@ public record Home(Path folder, Path outermost) {
     return Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
   }
 
+  /**
+   * A path as config and people write it, in which a first name of {@code ~} is the user's home.
+   */
+  public static Path expand(String text) {
+    return text.startsWith("~") ? expand(text, ofUser()) : Path.of(text);
+  }
+
+  public static Path expand(String text, Path userHome) {
+    Path path = Path.of(text);
+    return path.startsWith("~") ? Path.of(userHome.toString(), path.toString().substring(1)) : path;
+  }
+
   public Path gatewayConfig() {
     return folder.resolve("gateway.yaml");
   }
