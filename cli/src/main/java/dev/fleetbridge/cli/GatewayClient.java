@@ -1,7 +1,5 @@
 package dev.fleetbridge.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.gateway.owner.OwnerDesk;
 import dev.fleetbridge.gateway.owner.OwnerRequest;
@@ -29,7 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Reaches the gateway that runs from this machine's home. It starts no actor system. */
 public final class GatewayClient {
-  private static final String TOKEN_VARIABLE = "FLEETBRIDGE_TOKEN";
+  public static final String TOKEN_VARIABLE = "FLEETBRIDGE_TOKEN";
   private static final int OWNER_LIMIT_MILLIS = 30_000;
 
   /** Above the longest reply deadline that a gateway can be given. */
@@ -76,7 +74,7 @@ public final class GatewayClient {
 
   /** What {@code status --json} prints. */
   public static JsonNode status() throws IOException, GeneralSecurityException {
-    return Json.parse(asOwner(new OwnerRequest.ShowStatus(), true).data().getBytes(UTF_8));
+    return Json.parse(asOwner(new OwnerRequest.ShowStatus(), true).data());
   }
 
   public static ControlAnswer call(String tool, Map<String, String> arguments, boolean json)
@@ -91,7 +89,7 @@ public final class GatewayClient {
   /** The structured result of a call, or its refusal. */
   public static JsonNode result(String tool, Map<String, String> arguments) throws IOException {
     ControlAnswer answer = call(tool, arguments, true);
-    JsonNode json = Json.parse(answer.data().getBytes(UTF_8));
+    JsonNode json = Json.parse(answer.data());
     if (answer.ok()) {
       return json;
     }

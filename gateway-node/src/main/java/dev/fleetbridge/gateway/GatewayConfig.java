@@ -2,6 +2,7 @@ package dev.fleetbridge.gateway;
 
 import dev.fleetbridge.gateway.cluster.ClusterConfig;
 import dev.fleetbridge.gateway.cluster.ClusterKeys;
+import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.http.PublicUrl;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.memory.MemoryConfig;
@@ -98,6 +99,11 @@ public record GatewayConfig(
               .map(proxy -> InetAddress.ofLiteral(proxy).getHostAddress())
               .toList();
       publicUrl = publicUrl == null ? null : PublicUrl.checked(publicUrl);
+    }
+
+    /** How a client on this machine reaches it, on a port that may not be the configured one. */
+    public String originOn(int actualPort) {
+      return HttpListener.scheme(this) + "://" + HttpListener.hostInUrl(this) + ":" + actualPort;
     }
   }
 

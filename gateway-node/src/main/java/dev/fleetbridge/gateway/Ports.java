@@ -96,13 +96,7 @@ record Ports(GatewayConfig config, int mcp, ServerSocket deviceSocket) implement
   }
 
   private String url(int port, Grant.Route route) {
-    GatewayConfig.Serve serve = config.serve();
-    return HttpListener.scheme(serve)
-        + "://"
-        + HttpListener.hostInUrl(serve)
-        + ":"
-        + port
-        + route.path();
+    return config.serve().originOn(port) + route.path();
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.fleetbridge.policy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
@@ -47,7 +45,7 @@ public sealed interface Selector {
     if (device.isTextual()) {
       String text = device.textValue();
       if (text.startsWith("[")) {
-        return ofSeveral(Json.parse(text.getBytes(UTF_8)));
+        return ofSeveral(Json.parse(text));
       }
       boolean plain = text.indexOf(',') < 0 && text.indexOf('=') < 0 && text.indexOf('*') < 0;
       return plain ? Optional.empty() : Optional.of(of(List.of(text)));

@@ -7,7 +7,7 @@ import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.setup.ClusterSetup;
 import dev.fleetbridge.gateway.store.PostgresUrl;
-import dev.fleetbridge.gateway.store.Store;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import java.io.IOException;
@@ -104,7 +104,7 @@ public final class ClusterCommand {
             .toList();
     String text =
         json
-            ? Store.toColumn(gateways)
+            ? Json.text(gateways)
             : gateways.stream()
                 .map(
                     gateway ->

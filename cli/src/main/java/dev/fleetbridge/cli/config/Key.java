@@ -1,7 +1,5 @@
 package dev.fleetbridge.cli.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -72,9 +70,7 @@ record Key(List<String> path, Shape shape) {
   /** What is not JSON stays text, which the check of the whole file then judges. */
   private static JsonNode parse(Shape shape, String word) {
     try {
-      return shape instanceof Shape.Text || word.isBlank()
-          ? new TextNode(word)
-          : Json.parse(word.getBytes(UTF_8));
+      return shape instanceof Shape.Text || word.isBlank() ? new TextNode(word) : Json.parse(word);
     } catch (Refusal notJson) {
       return new TextNode(word);
     }

@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -89,11 +88,7 @@ public final class SetupCommand implements Callable<Integer> {
 
   private Map<List<String>, JsonNode> askForAccess(DevicePolicy policy) throws IOException {
     var changes = new LinkedHashMap<List<String>, JsonNode>();
-    List<String> shared =
-        Stream.concat(
-                policy.filesystem().roots().stream(), policy.filesystem().writableRoots().stream())
-            .distinct()
-            .toList();
+    List<String> shared = policy.filesystem().allRoots();
     if (shared.isEmpty()
         || !ask.yes("Keep sharing " + String.join(", ", shared) + " as now?", true)) {
       List<String> folders = askForFolders();
@@ -151,12 +146,7 @@ public final class SetupCommand implements Callable<Integer> {
     if (answer.isEmpty()) {
       return Optional.empty();
     }
-    Path path =
-        (answer.equals("~") || answer.startsWith("~/")
-                ? Path.of(Home.ofUser() + answer.substring(1))
-                : Path.of(answer))
-            .toAbsolutePath()
-            .normalize();
+    Path path = Home.expand(answer).toAbsolutePath().normalize();
     if (!Files.isDirectory(path)) {
       throw new Refusal(
           ErrorCode.NOT_A_DIRECTORY, path + " is not a folder.", "Give one that exists.");

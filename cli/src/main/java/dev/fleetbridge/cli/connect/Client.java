@@ -1,5 +1,7 @@
 package dev.fleetbridge.cli.connect;
 
+import static dev.fleetbridge.cli.GatewayClient.TOKEN_VARIABLE;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.runtime.install.Installation;
@@ -18,7 +20,6 @@ enum Client {
   VSCODE("Merge this into the file that `MCP: Open User Configuration` opens:"),
   WINDSURF("Merge this into ~/.codeium/windsurf/mcp_config.json:");
 
-  static final String TOKEN_VARIABLE = "FLEETBRIDGE_TOKEN";
   private static final String SERVER = "fleetbridge";
 
   private final String where;

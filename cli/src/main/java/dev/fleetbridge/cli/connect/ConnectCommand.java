@@ -4,7 +4,6 @@ import dev.fleetbridge.cli.GatewayClient;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.NodeKind;
 import dev.fleetbridge.gateway.GatewayConfig;
-import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
@@ -85,12 +84,7 @@ public final class ConnectCommand implements Callable<Integer> {
     // A flag may have moved a running gateway from the port in its config.
     return NodeKind.GATEWAY.isRunning(home)
         ? GatewayClient.status().path("mcp_url").asText()
-        : HttpListener.scheme(serve)
-            + "://"
-            + HttpListener.hostInUrl(serve)
-            + ":"
-            + serve.port()
-            + "/mcp";
+        : serve.originOn(serve.port()) + "/mcp";
   }
 
   static final class ClientNames implements Iterable<String> {

@@ -1,7 +1,5 @@
 package dev.fleetbridge.cli.gate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
@@ -20,8 +18,7 @@ record Probe(ToolSpec tool, String argument, Target target, String template) {
     String quoted = Json.tree(path).toString();
     String filled = template.replace(HOLE, quoted.substring(1, quoted.length() - 1));
     // A new document's name says which kind to make.
-    return Json.parse(
-        filled.replace("/new.txt", "/new." + Names.of(Filling.of(tool))).getBytes(UTF_8));
+    return Json.parse(filled.replace("/new.txt", "/new." + Names.of(Filling.of(tool))));
   }
 
   String name() {

@@ -56,7 +56,7 @@ final class StandInBrowser implements WebSocket.Listener, AutoCloseable {
   public @Nullable CompletionStage<?> onText(WebSocket socket, CharSequence part, boolean last) {
     received.append(part);
     if (last) {
-      answer(socket, Json.parse(received.toString().getBytes(UTF_8)));
+      answer(socket, Json.parse(received.toString()));
       received.setLength(0);
     }
     socket.request(1);

@@ -79,7 +79,7 @@ public final class DeviceFlags {
         keys -> {
           apply(keys, roots.isEmpty() && isFirstRun ? currentFolder() : roots);
           if (proxy != null) {
-            Settings.section(keys, "gateway").put("proxy", proxy);
+            ConfigFiles.section(keys, "gateway").put("proxy", proxy);
           }
         });
   }
@@ -92,10 +92,10 @@ public final class DeviceFlags {
             Settings.DEVICE_TITLE,
             keys -> {
               keys.remove(List.of("processes", "mcpServers", "desktop", "media", "browser"));
-              Settings.section(keys, "commands")
+              ConfigFiles.section(keys, "commands")
                   .remove(List.of("mode", "sandbox", "readable", "unix_sockets", "keep_env"));
               if (keys.at("/commands/network").asText().equalsIgnoreCase("allow")) {
-                Settings.section(keys, "commands").remove("network");
+                ConfigFiles.section(keys, "commands").remove("network");
               }
               apply(keys, roots);
             })
@@ -103,7 +103,7 @@ public final class DeviceFlags {
   }
 
   private void apply(ObjectNode keys, List<Path> chosenRoots) {
-    ObjectNode filesystem = Settings.section(keys, "filesystem");
+    ObjectNode filesystem = ConfigFiles.section(keys, "filesystem");
     if (!chosenRoots.isEmpty()) {
       filesystem.set(
           "roots",
@@ -121,10 +121,10 @@ public final class DeviceFlags {
       filesystem.putArray("writable_roots").addAll(all);
     }
     if (commands) {
-      Settings.section(keys, "commands").put("mode", "unrestricted");
+      ConfigFiles.section(keys, "commands").put("mode", "unrestricted");
     }
     if (noSandbox) {
-      Settings.section(keys, "commands").put("sandbox", false);
+      ConfigFiles.section(keys, "commands").put("sandbox", false);
     }
   }
 

@@ -33,11 +33,6 @@ public record Settings<T>(T value, Path file, ObjectNode keys, boolean isFirstRu
     return new Settings<>(value, file, keys, Files.notExists(file), title);
   }
 
-  /** A section to set keys in, whether the file left it out, left it empty or filled it. */
-  static ObjectNode section(ObjectNode keys, String name) {
-    return keys.get(name) instanceof ObjectNode section ? section : keys.putObject(name);
-  }
-
   /** What to say of flags that came too late to be saved. */
   String flagsAreNotKept() {
     return file

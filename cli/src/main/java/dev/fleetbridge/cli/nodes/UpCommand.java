@@ -13,6 +13,7 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.Pools;
 import dev.fleetbridge.runtime.Version;
+import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
 import dev.fleetbridge.runtime.install.Installation;
@@ -145,13 +146,13 @@ public final class UpCommand implements Callable<Integer> {
 
   private void applyFlags(ObjectNode keys) {
     if (port != null) {
-      Settings.section(keys, "serve").put("port", port);
+      ConfigFiles.section(keys, "serve").put("port", port);
     }
     if (devicePort != null) {
-      Settings.section(keys, "devices").put("port", devicePort);
+      ConfigFiles.section(keys, "devices").put("port", devicePort);
     }
     if (deviceHost != null) {
-      Settings.section(keys, "devices").put("host", deviceHost);
+      ConfigFiles.section(keys, "devices").put("host", deviceHost);
     }
     if (noLocal) {
       keys.put("local", false);

@@ -63,7 +63,7 @@ public final class ApprovalsCommand implements Callable<Integer> {
           "The gateway did not list the approvals.",
           answer.guidance());
     }
-    return Json.parse(answer.data().getBytes(UTF_8))
+    return Json.parse(answer.data())
         .valueStream()
         .map(item -> Shapes.read(Approval.class, item))
         .toList();

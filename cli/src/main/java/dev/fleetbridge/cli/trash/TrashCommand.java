@@ -1,7 +1,5 @@
 package dev.fleetbridge.cli.trash;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.device.DeviceSettings;
@@ -59,7 +57,7 @@ public final class TrashCommand {
       bytes += journal.bytes();
     }
     if (json) {
-      Terminal.data(new String(Json.bytes(new Listed(items, changes, bytes)), UTF_8));
+      Terminal.data(Json.text(new Listed(items, changes, bytes)));
     } else {
       items.forEach(item -> Terminal.data(item.render()));
       Terminal.guide(
@@ -108,8 +106,7 @@ public final class TrashCommand {
   private DeviceSettings settings(@Nullable List<Path> moreRoots) throws IOException {
     ObjectNode keys = ConfigFiles.parse(home.deviceConfig());
     DevicePolicy saved = ConfigFiles.bind(home.deviceConfig(), keys, DevicePolicy.class);
-    var roots = new LinkedHashSet<>(saved.filesystem().roots());
-    roots.addAll(saved.filesystem().writableRoots());
+    var roots = new LinkedHashSet<>(saved.filesystem().allRoots());
     for (Home each : homes()) {
       roots.addAll(Trash.rootsKnownTo(each));
     }

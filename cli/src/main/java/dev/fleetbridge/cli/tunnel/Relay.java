@@ -125,7 +125,7 @@ record Relay(HttpClient http, Map<String, URI> channels, String token) {
     var lines = new BufferedReader(new InputStreamReader(body, UTF_8));
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       if (line.startsWith(DATA)) {
-        JsonNode message = Json.parse(line.substring(DATA.length()).getBytes(UTF_8));
+        JsonNode message = Json.parse(line.substring(DATA.length()));
         if (!message.has("method")) {
           return message;
         }

@@ -1,5 +1,6 @@
 package dev.fleetbridge.cli.tunnel;
 
+import static dev.fleetbridge.cli.GatewayClient.TOKEN_VARIABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,7 +38,6 @@ import picocli.CommandLine.Parameters;
 public final class TunnelCommand implements Callable<Integer> {
   static final String KEY_VARIABLE = "CONTROL_PLANE_API_KEY";
 
-  private static final String TOKEN_VARIABLE = "FLEETBRIDGE_TOKEN";
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
   private static final int MAX_CHANNELS = 32;
 

@@ -6,6 +6,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.install.Installation;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +14,6 @@ import java.util.Optional;
 /** Reads the text of a path. It is taken literally: only a leading {@code ~} means anything. */
 final class Spelling {
   private static final int MAX_CHARS = 4096;
-  private static final boolean IS_WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
   private Spelling() {}
 
@@ -22,15 +22,13 @@ final class Spelling {
     if (text.isEmpty() || text.length() > MAX_CHARS) {
       throw invalid("A path has 1 to " + MAX_CHARS + " characters.");
     }
-    Optional<String> objection = IS_WINDOWS ? WindowsPaths.objection(text) : Optional.empty();
+    Optional<String> objection =
+        Installation.IS_WINDOWS ? WindowsPaths.objection(text) : Optional.empty();
     if (objection.isPresent()) {
       throw invalid(objection.get());
     }
     try {
-      Path path = Path.of(NameBytes.canonical(text));
-      return text.charAt(0) == '~' && path.startsWith("~")
-          ? Path.of(Home.ofUser().toString(), path.toString().substring(1))
-          : path;
+      return Home.expand(NameBytes.canonical(text));
     } catch (InvalidPathException e) {
       throw invalid(Names.quote(escape(text)) + " is not a path here: " + e.getReason() + ".");
     }

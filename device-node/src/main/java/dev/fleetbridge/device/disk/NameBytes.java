@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.util.regex.Pattern;
 
 /**
  * Linux names are bytes. One that is not UTF-8 gets a private-use character for each odd byte, so
@@ -15,6 +16,11 @@ public final class NameBytes {
   private static final int ESCAPES = 0x10FF00;
   private static final char ESCAPE_LEAD = Character.highSurrogate(ESCAPES);
   private static final char REPLACEMENT = 0xFFFD;
+
+  /**
+   * Finds the characters that stand for odd bytes. No JDK call or argument can hold such a name.
+   */
+  public static final Pattern ODD_BYTE = Pattern.compile("[\\x{10FF80}-\\x{10FFFF}]");
 
   private NameBytes() {}
 

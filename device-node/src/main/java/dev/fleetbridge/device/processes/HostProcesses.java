@@ -3,7 +3,6 @@ package dev.fleetbridge.device.processes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.commands.Credentials;
 import dev.fleetbridge.policy.windows.WindowsLaunchers;
@@ -13,6 +12,8 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.commands.KillProcess;
 import dev.fleetbridge.protocol.tools.commands.ListProcesses;
+import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +86,7 @@ final class HostProcesses {
                         || Files.exists(Path.of("/proc/" + member.pid() + "/task/" + pid)));
     if (isNode
         || pid == 1
-        || (SearchPath.IS_WINDOWS && WindowsLaunchers.isVital(nameOf(process)))) {
+        || (Installation.IS_WINDOWS && WindowsLaunchers.isVital(nameOf(process)))) {
       throw new Refusal(
           ErrorCode.POLICY_DENIED,
           "Process " + pid + " is Fleetbridge itself, or one that it or the system needs.",
@@ -160,9 +161,7 @@ final class HostProcesses {
         Names.of(process.getState()),
         process.getResidentMemory(),
         Instant.ofEpochMilli(process.getStartTime()),
-        cmdline.length() <= MAX_CMDLINE_CHARS
-            ? cmdline
-            : cmdline.substring(0, cmdline.offsetByCodePoints(MAX_CMDLINE_CHARS, -1)) + "…");
+        Wording.cut(cmdline, MAX_CMDLINE_CHARS));
   }
 
   private static String printable(String text) {

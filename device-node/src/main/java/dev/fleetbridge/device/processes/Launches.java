@@ -22,6 +22,7 @@ import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.commands.Launching;
 import dev.fleetbridge.protocol.tools.commands.RunCommand;
 import dev.fleetbridge.protocol.tools.commands.StartProcess;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -53,7 +54,7 @@ final class Launches {
   Launches(CommandPolicy policy, Roots roots, Map<String, String> nodeEnvironment) {
     this.policy = policy;
     this.roots = roots;
-    shell = Shell.of(policy, SearchPath.IS_WINDOWS);
+    shell = Shell.of(policy, Installation.IS_WINDOWS);
     path = SearchPath.of(nodeEnvironment);
     environment = Credentials.strip(nodeEnvironment, policy);
   }
@@ -169,7 +170,7 @@ final class Launches {
 
   private List<String> argv(String command, Path cwd) {
     if (policy.mode() == CommandPolicy.Mode.ALLOWLIST) {
-      return argv(Argv.parse(command, SearchPath.IS_WINDOWS), cwd);
+      return argv(Argv.parse(command, Installation.IS_WINDOWS), cwd);
     }
     Path program =
         path.find(shell.program(), cwd)

@@ -6,7 +6,6 @@ import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.sandbox.Sandbox;
-import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Risk;
 import dev.fleetbridge.policy.commands.CommandPolicy;
@@ -25,6 +24,7 @@ import dev.fleetbridge.protocol.tools.commands.ReadProcessOutput;
 import dev.fleetbridge.protocol.tools.commands.RunCommand;
 import dev.fleetbridge.protocol.tools.commands.StartProcess;
 import dev.fleetbridge.runtime.Pools;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -148,7 +148,7 @@ public final class ProcessWorkers implements Capability<CommandTool> {
       case UNRESTRICTED ->
           List.of(
               "Commands run in "
-                  + Shell.of(commands, SearchPath.IS_WINDOWS).program()
+                  + Shell.of(commands, Installation.IS_WINDOWS).program()
                   + "."
                   + network,
               sandbox.describe());

@@ -14,9 +14,6 @@ import dev.fleetbridge.runtime.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Chooses the best backend that works on this machine. */
@@ -65,11 +62,9 @@ final class Backends {
   }
 
   private static Optional<String> faultOf(Backend backend, Layout trial) {
-    var nothing =
-        new Program(List.of("/bin/sh", "-c", ":"), Path.of("/"), Map.of(), Program.Streams.BATCH);
     String said = "";
     try {
-      Child child = backend.start(nothing, trial).child();
+      Child child = backend.start(Program.TRIAL, trial).child();
       child.output().close();
       try (InputStream errors = child.errors()) {
         said = new String(errors.readAllBytes(), UTF_8).strip();

@@ -6,7 +6,6 @@ import dev.fleetbridge.device.sandbox.broker.Supervision;
 import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Descriptor;
 import dev.fleetbridge.device.sandbox.spawn.Families;
-import dev.fleetbridge.device.sandbox.spawn.PortableChild;
 import dev.fleetbridge.device.sandbox.spawn.PosixSpawn;
 import dev.fleetbridge.device.sandbox.spawn.Program;
 import dev.fleetbridge.device.sandbox.spawn.SearchPath;
@@ -18,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +55,7 @@ public final class Blindfold implements AutoCloseable {
 
   /** Starts a program from which nothing is hidden. */
   public Child startOpenly(Program program) throws IOException {
-    return PosixSpawn.isSupported()
-        ? families.start(program, PosixSpawn.Launcher.PLAIN, true, (_, _) -> {})
-        : PortableChild.start(program, (_, _) -> {});
+    return families.startOpenly(program);
   }
 
   @Override
@@ -133,11 +129,7 @@ public final class Blindfold implements AutoCloseable {
   }
 
   private boolean works(List<String> words) throws IOException {
-    Child trial =
-        startOpenly(
-            new Program(
-                    List.of("/bin/sh", "-c", ":"), Path.of("/"), Map.of(), Program.Streams.BATCH)
-                .behind(words));
+    Child trial = startOpenly(Program.TRIAL.behind(words));
     trial.output().close();
     trial.errors().close();
     return trial.awaitEnd() == 0;

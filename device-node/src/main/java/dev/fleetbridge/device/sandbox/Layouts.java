@@ -7,6 +7,7 @@ import dev.fleetbridge.device.confinement.Links;
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.disk.Kind;
+import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.inventory.GuardedPaths;
 import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.policy.commands.CommandPolicy;
@@ -27,13 +28,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out a command's {@link Layout} from the policy and from what is in the roots now. */
 final class Layouts {
-  /** How the inventory spells the odd bytes of a name, which the JDK then cannot open. */
-  private static final Pattern NOT_UTF_8 = Pattern.compile("[\\x{10FF80}-\\x{10FFFF}]");
 
   private final DeviceSettings settings;
   private final Roots roots;
@@ -57,12 +55,7 @@ final class Layouts {
   }
 
   private static List<Path> configuredFolders(CommandPolicy policy, Path userHome) {
-    return policy.readable().stream()
-        .map(
-            text ->
-                (Path.of(text).isAbsolute() ? Path.of(text) : Path.of(userHome + text.substring(1)))
-                    .normalize())
-        .toList();
+    return policy.readable().stream().map(text -> Home.expand(text, userHome).normalize()).toList();
   }
 
   /** One that shares no root, for trying a backend out. */
@@ -158,7 +151,7 @@ final class Layouts {
 
   /** No mount can be named after such a path, so the nearest folder that can is hidden whole. */
   private static Optional<Path> folderAboveOddName(Path path, Layout open) {
-    Matcher odd = NOT_UTF_8.matcher(path.toString());
+    Matcher odd = NameBytes.ODD_BYTE.matcher(path.toString());
     if (!odd.find()) {
       return Optional.empty();
     }

@@ -9,10 +9,7 @@ import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.inventory.GuardedPaths;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.sandbox.broker.Notes;
-import dev.fleetbridge.device.sandbox.spawn.Child;
 import dev.fleetbridge.device.sandbox.spawn.Families;
-import dev.fleetbridge.device.sandbox.spawn.PortableChild;
-import dev.fleetbridge.device.sandbox.spawn.PosixSpawn;
 import dev.fleetbridge.device.sandbox.spawn.Program;
 import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.policy.Risk;
@@ -89,7 +86,7 @@ public final class Sandbox implements AutoCloseable {
     Confined command =
         isOn()
             ? startConfined(program, grants)
-            : new Confined(startUnconfined(program), null, new Notes());
+            : new Confined(families.startOpenly(program), null, new Notes());
     running.add(command);
     var _ = command.ended().thenRun(() -> running.remove(command));
     return command;
@@ -126,12 +123,6 @@ public final class Sandbox implements AutoCloseable {
     Layout layout = means().layouts().of(grants, present);
     means().backend().check(layout);
     return layout;
-  }
-
-  private Child startUnconfined(Program program) throws IOException {
-    return PosixSpawn.isSupported()
-        ? families.start(program, PosixSpawn.Launcher.PLAIN, true, (_, _) -> {})
-        : PortableChild.start(program, (_, _) -> {});
   }
 
   /** One of them may hold a plain file open that is about to get a protected name. */

@@ -12,7 +12,7 @@ import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Visible;
 import dev.fleetbridge.protocol.link.CopyEntry;
-import java.io.File;
+import dev.fleetbridge.runtime.install.Installation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -25,7 +25,6 @@ import java.util.stream.Stream;
  * trusted: an entry is one name in the folder before it, so it has no way to spell another place.
  */
 final class Manifest {
-  private static final boolean IS_WINDOWS = File.separatorChar == '\\';
   private static final int NAMED_RISKS = 10;
 
   private final Roots roots;
@@ -124,7 +123,7 @@ final class Manifest {
         && name.indexOf('/') < 0
         && name.indexOf(0) < 0
         && name.equals(NameBytes.canonical(name))
-        && !(IS_WINDOWS
+        && !(Installation.IS_WINDOWS
             && (name.matches("(?s).*[\\\\:].*") || WindowsPaths.objection(name).isPresent()));
   }
 

@@ -5,6 +5,7 @@ import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import java.sql.ResultSet;
@@ -77,7 +78,7 @@ public record Approvals(Store store, InstantSource clock) {
     long chars = 0;
     for (int place = 0; place < items.size(); place++) {
       Item item = items.get(place);
-      String shown = Store.toColumn(item.shown());
+      String shown = Json.text(item.shown());
       chars += shown.length();
       if (chars > MAX_SHOWN_CHARS) {
         throw new Refusal(

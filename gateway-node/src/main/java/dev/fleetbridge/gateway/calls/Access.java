@@ -1,10 +1,7 @@
 package dev.fleetbridge.gateway.calls;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.gateway.sharding.Presence;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Fleet;
 import dev.fleetbridge.gateway.workspaces.Seating;
@@ -12,13 +9,11 @@ import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.policy.Verdict;
 import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Scope;
-import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.ToolCall;
 import dev.fleetbridge.protocol.tools.ToolCatalog;
 import dev.fleetbridge.protocol.tools.ToolSpec;
@@ -33,15 +28,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What one caller may see and do in the fleet. Whatever is hidden is also refused. */
 public record Access(Fleet fleet, Caller caller, Profile profile) {
   private static final String DEVICE = "device";
-  private static final int MAX_NAMES_SHOWN = 20;
 
   public List<Device> devices() {
-    return fleet.devices().stream().filter(caller::reaches).toList();
+    return choice().devices();
   }
 
   public List<ToolSpec> tools() {
@@ -85,9 +78,10 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
       return Action.of(caller.token(), tool, call, arguments, null);
     }
     Device device =
-        namedIn(named, tool, arguments)
-            .map(chosen -> checked(chosen, tool))
-            .orElseGet(() -> byDefault(tool, DEVICE));
+        choice()
+            .namedIn(named, tool, arguments)
+            .map(chosen -> choice().checked(chosen, tool))
+            .orElseGet(() -> choice().byDefault(tool, DEVICE));
     return Action.of(caller.token(), tool, call, arguments, device);
   }
 
@@ -100,14 +94,11 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
 
   /** A copy is a change on its destination, and its source must be one that could be read. */
   private Action copy(ToolSpec tool, CopyFile given) {
-    Device source = chosen(given.sourceDevice(), ToolCatalog.of(ReadFile.class), "source_device");
-    Device destination = chosen(given.destinationDevice(), tool, "destination_device");
+    Device source =
+        choice().chosen(given.sourceDevice(), ToolCatalog.of(ReadFile.class), "source_device");
+    Device destination = choice().chosen(given.destinationDevice(), tool, "destination_device");
     CopyFile call = given.between(source.name(), destination.name());
     return Action.of(caller.token(), tool, call, (ObjectNode) Json.tree(call), destination);
-  }
-
-  private Device chosen(@Nullable String name, ToolSpec tool, String argument) {
-    return name == null ? byDefault(tool, argument) : checked(name, tool);
   }
 
   private static boolean isCopy(ToolSpec tool) {
@@ -136,7 +127,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     var refused = new LinkedHashMap<String, Problem>();
     for (String device : names) {
       try {
-        actions.add(anywhere.on(checked(device, tool)));
+        actions.add(anywhere.on(choice().checked(device, tool)));
       } catch (Refusal refusal) {
         refused.put(device, refusal.problem());
       }
@@ -216,90 +207,7 @@ public record Access(Fleet fleet, Caller caller, Profile profile) {
     return Optional.of(new Problem(ErrorCode.FORBIDDEN, message, remedy));
   }
 
-  /** The device that the caller named, or else the one that made a handle among the arguments. */
-  private Optional<String> namedIn(@Nullable JsonNode named, ToolSpec tool, ObjectNode arguments) {
-    if (named != null && !named.isNull()) {
-      return Optional.of(named.asText());
-    }
-    return tool.argumentsWith(Role.Kind.HANDLE).stream()
-        .flatMap(field -> Handles.deviceOf(arguments.path(field.name()).asText()).stream())
-        .filter(name -> fleet.device(name).filter(caller::reaches).isPresent())
-        .findFirst();
-  }
-
-  private Device checked(String name, ToolSpec tool) {
-    Device device =
-        fleet.device(name).filter(caller::reaches).orElseThrow(() -> unknownDevice(name));
-    if (device.revoked()) {
-      throw new Refusal(
-          ErrorCode.DEVICE_REVOKED, "The owner has revoked " + name + ".", choices(devices()));
-    }
-    if (!device.terms().scopes().contains(tool.scope())) {
-      throw new Refusal(
-          ErrorCode.FORBIDDEN,
-          "%s was enrolled without the scope %s.".formatted(name, tool.scope()),
-          "The owner can revoke it and invite it again with `--scopes`.");
-    }
-    if (device.offer().getToolsCount() == 0) {
-      throw new Refusal(Presence.offline(name));
-    }
-    if (!device.offers(tool)) {
-      throw disabled("%s does not enable %s.".formatted(name, tool.name()));
-    }
-    return device;
-  }
-
-  private Device byDefault(ToolSpec tool, String argument) {
-    Optional<Device> local =
-        fleet.device(Device.LOCAL).filter(device -> caller.reaches(device) && device.offers(tool));
-    if (local.isPresent()) {
-      return local.get();
-    }
-    List<Device> able = devices().stream().filter(device -> device.offers(tool)).toList();
-    if (able.isEmpty()) {
-      throw disabled("No device that you may use enables " + tool.name() + ".");
-    }
-    if (able.size() > 1) {
-      throw new Refusal(
-          ErrorCode.DEVICE_REQUIRED,
-          "Several devices offer " + tool.name() + ", so `" + argument + "` must name one.",
-          choices(able));
-    }
-    return able.getFirst();
-  }
-
-  private static Refusal disabled(String message) {
-    return new Refusal(
-        ErrorCode.TOOL_DISABLED,
-        message,
-        "A device's owner enables tools in its device.yaml: changes need filesystem.writable_roots (--write), and commands need commands.mode (--commands).");
-  }
-
-  private Refusal unknownDevice(String name) {
-    return new Refusal(
-        ErrorCode.UNKNOWN_DEVICE,
-        "You may use no device named "
-            + Names.quote(name)
-            + "."
-            + Names.suggest(name, firstDevices().stream().map(Device::name).toList()),
-        choices(firstDevices()));
-  }
-
-  /**
-   * Enough to give advice from. A list of thousands of wrong names must not scan the fleet for
-   * each.
-   */
-  private List<Device> firstDevices() {
-    return fleet.devices().stream().filter(caller::reaches).limit(MAX_NAMES_SHOWN + 1L).toList();
-  }
-
-  private static String choices(List<Device> devices) {
-    if (devices.isEmpty()) {
-      return "The owner can enrol a device with `fleetbridge invite`.";
-    }
-    String names = devices.stream().limit(MAX_NAMES_SHOWN).map(Device::name).collect(joining(", "));
-    return "Choose from: "
-        + names
-        + (devices.size() > MAX_NAMES_SHOWN ? ", and more in list_devices." : ".");
+  private DeviceChoice choice() {
+    return new DeviceChoice(fleet, caller);
   }
 }

@@ -1,11 +1,9 @@
 package dev.fleetbridge.gateway.memory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Problem;
@@ -41,7 +39,7 @@ record Portable(MemoryProvider provider, String project) {
     var lines = new ArrayList<String>();
     int room = call.maxChars();
     for (MemoryItem item : page.items()) {
-      String line = Store.toColumn(item);
+      String line = Json.text(item);
       room -= line.length() + 1;
       if (lines.size() == limit || (room < 0 && !lines.isEmpty())) {
         break;
@@ -90,7 +88,7 @@ record Portable(MemoryProvider provider, String project) {
       String line = lines.next();
       if (!line.isEmpty() && !line.startsWith("#")) {
         try {
-          items.add(Json.parse(line.getBytes(UTF_8)));
+          items.add(Json.parse(line));
         } catch (Refusal notJson) {
           throw new Refusal(invalid("Line " + number + " is not one JSON value."));
         }

@@ -4,6 +4,7 @@ import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Sha256;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +35,7 @@ public record Codes(Store store, TokenMint mint, InstantSource clock) {
               consent.clientId(),
               consent.redirectUri(),
               consent.challenge(),
-              Store.toColumn(consent.grant()),
+              Json.text(consent.grant()),
               consent.resource(),
               now.plus(LIFE).toEpochMilli());
           return code;

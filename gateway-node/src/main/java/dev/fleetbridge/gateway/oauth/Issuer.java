@@ -1,7 +1,6 @@
 package dev.fleetbridge.gateway.oauth;
 
 import dev.fleetbridge.gateway.GatewayConfig;
-import dev.fleetbridge.gateway.http.HttpListener;
 import dev.fleetbridge.gateway.http.SiteGuard;
 import java.net.URI;
 import java.util.List;
@@ -21,7 +20,7 @@ public record Issuer(String url, List<String> loopback) {
   private static final Pattern MCP_PATH = Pattern.compile("/mcp(?!/files/?$)(/[\\w.~-]+)*/?");
 
   public static Issuer of(GatewayConfig.Serve serve, int port) {
-    String own = HttpListener.scheme(serve) + "://" + HttpListener.hostInUrl(serve) + ":" + port;
+    String own = serve.originOn(port);
     return new Issuer(
         Objects.requireNonNullElseGet(serve.publicUrl(), () -> originOf(URI.create(own))),
         SiteGuard.loopbackOrigins(serve, port));

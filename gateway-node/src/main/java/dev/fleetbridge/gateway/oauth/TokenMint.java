@@ -3,6 +3,7 @@ package dev.fleetbridge.gateway.oauth;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.runtime.audit.AuditLog;
 import dev.fleetbridge.runtime.audit.AuditRecord;
@@ -75,7 +76,7 @@ public record TokenMint(
         id,
         caller.name(),
         consent.clientId(),
-        Store.toColumn(consent.grant()),
+        Json.text(consent.grant()),
         resource,
         Sha256.hex(family),
         now.toEpochMilli());

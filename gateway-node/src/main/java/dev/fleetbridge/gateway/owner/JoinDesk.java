@@ -2,8 +2,8 @@ package dev.fleetbridge.gateway.owner;
 
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.JoinRequests;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.Joining;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.runtime.audit.AuditRecord;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 
@@ -17,7 +17,7 @@ record JoinDesk(OwnerDesk desk) {
     JoinRequests.Waiting request = requests().find(code);
     Joining.Ask ask = request.ask();
     return ControlAnswer.of(
-        Store.toColumn(
+        Json.text(
             new Shown(
                 ask.hostname(),
                 ask.platform(),
@@ -27,8 +27,8 @@ record JoinDesk(OwnerDesk desk) {
   }
 
   ControlAnswer confirm(String code, String name, Device.Terms terms) {
-    OwnerDesk.checkNewDevice(name, terms);
-    String detail = "key " + requests().find(code).ask().keyPin() + " " + Store.toColumn(terms);
+    DeviceDesk.checkNewDevice(name, terms);
+    String detail = "key " + requests().find(code).ask().keyPin() + " " + Json.text(terms);
     desk.onRecord("join_confirmed", name, detail, () -> requests().confirm(code, name, terms));
     return new ControlAnswer(true, "", "Confirmed. " + name + " enrols within seconds.");
   }

@@ -45,6 +45,6 @@ public record JoinSite(OwnerDesk desk) implements Site {
             AuditRecord.event(
                 "join_requested", null, "from " + request.peer() + ", key " + ask.keyPin()));
     return new Joining.Ticket(
-        code, desk.inviteWith(secret).encode(), JoinRequests.LIFETIME.toSeconds());
+        code, new DeviceDesk(desk).inviteWith(secret).encode(), JoinRequests.LIFETIME.toSeconds());
   }
 }

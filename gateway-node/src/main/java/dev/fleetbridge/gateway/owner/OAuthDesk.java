@@ -4,8 +4,8 @@ import dev.fleetbridge.gateway.oauth.Client;
 import dev.fleetbridge.gateway.oauth.Clients;
 import dev.fleetbridge.gateway.oauth.Grants;
 import dev.fleetbridge.gateway.oauth.RedirectRule;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.audit.AuditRecord;
@@ -18,7 +18,7 @@ record OAuthDesk(OwnerDesk desk) {
   ControlAnswer grants(boolean json) {
     List<Grants.Entry> grants = new Grants(desk.store()).all(desk.clock().instant());
     if (json) {
-      return ControlAnswer.of(Store.toColumn(grants));
+      return ControlAnswer.of(Json.text(grants));
     }
     return Reports.table(
         List.of("NAME", "CLIENT", "SCOPES", "DEVICES", "TOOLSETS", "REFRESHED"),
@@ -39,7 +39,7 @@ record OAuthDesk(OwnerDesk desk) {
   ControlAnswer clients(boolean json) {
     List<Client> clients = new Clients(desk.store()).all();
     if (json) {
-      return ControlAnswer.of(Store.toColumn(clients));
+      return ControlAnswer.of(Json.text(clients));
     }
     return Reports.table(
         List.of("ID", "NAME", "KIND", "APPROVED", "REDIRECTS"),
@@ -93,7 +93,7 @@ record OAuthDesk(OwnerDesk desk) {
     return desk.onRecord(
         "client_added",
         null,
-        Store.toColumn(client),
+        Json.text(client),
         () -> {
           new Clients(desk.store()).add(client, secret);
           return secret == null

@@ -6,13 +6,11 @@ import dev.fleetbridge.gateway.GatewayConfig;
 import dev.fleetbridge.gateway.approvals.Approval;
 import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.enrollment.Authorities;
-import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.rest.SigningKeys;
 import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Devices;
 import dev.fleetbridge.gateway.store.Directory;
 import dev.fleetbridge.gateway.store.Fleet;
-import dev.fleetbridge.gateway.store.Labels;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
@@ -20,7 +18,7 @@ import dev.fleetbridge.gateway.store.Tokens;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.policy.Selector;
 import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Invite;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.fleet.ListDevices;
@@ -30,16 +28,13 @@ import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.control.ControlAnswer;
 import dev.fleetbridge.runtime.control.ControlRequest;
-import dev.fleetbridge.runtime.install.Archives;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -80,13 +75,14 @@ public record OwnerDesk(
       case OwnerRequest.CreateToken(String name, Grant grant) -> createToken(name, grant);
       case OwnerRequest.RevokeToken(String name) ->
           revoked(new Tokens(store).revoke(name), "token", name, "token list");
-      case OwnerRequest.InviteDevice(String name, Device.Terms terms) -> invite(name, terms);
+      case OwnerRequest.InviteDevice(String name, Device.Terms terms) ->
+          new DeviceDesk(this).invite(name, terms);
       case OwnerRequest.RevokeDevice(String name) ->
           revoked(new Devices(store).revoke(name, clock.instant()), "device", name, "devices");
       case OwnerRequest.LabelDevice(String name, Map<String, String> changes) ->
-          label(name, changes);
+          new DeviceDesk(this).label(name, changes);
       case OwnerRequest.RotateAuthority(long overlapSeconds) ->
-          rotate(Duration.ofSeconds(overlapSeconds));
+          new DeviceDesk(this).rotate(Duration.ofSeconds(overlapSeconds));
       case OwnerRequest.ListTokens() -> Reports.tokens(directory.confirmed().tokens(), json);
       case OwnerRequest.ListGrants() -> new OAuthDesk(this).grants(json);
       case OwnerRequest.RevokeGrant(String id) -> new OAuthDesk(this).revokeGrant(id);
@@ -129,7 +125,7 @@ public record OwnerDesk(
         onRecord(
             "token_created",
             null,
-            name + " " + Store.toColumn(grant),
+            name + " " + Json.text(grant),
             () ->
                 new Tokens(store)
                     .create(
@@ -153,97 +149,6 @@ public record OwnerDesk(
             + grant.route().path()
             + "."
             + (unknown.isEmpty() ? "" : "\nNot enrolled yet: " + unknown + "."));
-  }
-
-  private ControlAnswer invite(String name, Device.Terms terms) {
-    checkNewDevice(name, terms);
-    String secret =
-        onRecord(
-            "device_invited",
-            name,
-            Store.toColumn(terms),
-            () ->
-                new Devices(store)
-                    .invite(name, terms, clock.instant().plus(standing.inviteLifetime())));
-    String guidance =
-        "On that machine, by %s, run: fleetbridge join INVITE --root DIR [--write] [--commands]"
-            .formatted(
-                clock.instant().plus(standing.inviteLifetime()).truncatedTo(ChronoUnit.SECONDS));
-    Invite invite = inviteWith(secret);
-    guidance +=
-        Archives.current(standing.home())
-            .map(
-                archives ->
-                    "\nWhere Fleetbridge is not installed, run this line, with the same flags at its end:\n  "
-                        + archives.installLine(
-                            invite, Listeners.address(invite.host(), invite.port())))
-            .orElse("");
-    if (Listeners.isLoopback(standing.deviceHost())) {
-      guidance +=
-          "\nThe invite's address is loopback, so it works only on this machine. For another, start with `up --device-host ADDR`.";
-    }
-    return new ControlAnswer(true, invite.encode(), guidance);
-  }
-
-  Invite inviteWith(String secret) {
-    return new Invite(
-        standing.deviceHost(), standing.devicePort(), authorities.current().pin(), secret);
-  }
-
-  static void checkNewDevice(String name, Device.Terms terms) {
-    checkName(name, "device", Device.LOCAL);
-    terms.labels().forEach(OwnerDesk::checkLabel);
-  }
-
-  /** An empty value removes its label. */
-  private ControlAnswer label(String name, Map<String, String> changes) {
-    if (!name.equals(Device.LOCAL)
-        && directory.confirmed().device(name).filter(device -> !device.revoked()).isEmpty()) {
-      throw new Refusal(
-          ErrorCode.UNKNOWN_DEVICE,
-          "There is no device named " + Names.quote(name) + ".",
-          "`fleetbridge devices` lists them.");
-    }
-    var set = new TreeMap<>(changes);
-    set.values().removeIf(String::isEmpty);
-    set.forEach(OwnerDesk::checkLabel);
-    Fleet fleet =
-        onRecord(
-            "device_labelled",
-            name,
-            Store.toColumn(changes),
-            () -> {
-              new Labels(store).change(name, set, changes.keySet());
-              return directory.confirmed();
-            });
-    return new ControlAnswer(
-        true,
-        "",
-        "The labels of "
-            + name
-            + " are now "
-            + fleet.device(name).map(device -> device.terms().labels()).orElse(set)
-            + ".");
-  }
-
-  private ControlAnswer rotate(Duration overlap) {
-    try {
-      String pin = authorities.rotate(overlap).pin();
-      audit.note(AuditRecord.event("authority_rotated", null, pin));
-      return new ControlAnswer(
-          true,
-          pin,
-          "Connected devices move to the new authority within seconds, and others when they next connect. Earlier authorities are trusted until "
-              + clock.instant().plus(overlap).truncatedTo(ChronoUnit.SECONDS)
-              + " at the latest.\nTake a new backup: an earlier one lacks this authority, so devices would not trust a gateway restored from it.");
-    } catch (IOException | GeneralSecurityException e) {
-      throw new IllegalStateException("Cannot make a key", e);
-    }
-  }
-
-  private static void checkLabel(String key, String value) {
-    checkName(key, "label", "");
-    checkName(value, "label's value", "");
   }
 
   /** Taking access away goes ahead even if it cannot be audited. */

@@ -3,8 +3,8 @@ package dev.fleetbridge.gateway.owner;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.gateway.approvals.Approval;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Token;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Visible;
 import dev.fleetbridge.protocol.tools.fleet.ListDevices;
@@ -23,7 +23,7 @@ final class Reports {
 
   static ControlAnswer tokens(List<Token> tokens, boolean json) {
     if (json) {
-      return ControlAnswer.of(Store.toColumn(tokens));
+      return ControlAnswer.of(Json.text(tokens));
     }
     return table(
         List.of("NAME", "ROUTE", "SCOPES", "DEVICES", "TOOLSETS", "CREATED"),
@@ -43,7 +43,7 @@ final class Reports {
 
   static ControlAnswer devices(List<ListDevices.Entry> devices, boolean json) {
     if (json) {
-      return ControlAnswer.of(Store.toColumn(devices));
+      return ControlAnswer.of(Json.text(devices));
     }
     return table(
         List.of("NAME", "STATE", "PLATFORM", "COMMANDS", "LABELS", "ROOTS"),
@@ -74,7 +74,7 @@ final class Reports {
 
   static ControlAnswer approvals(List<Approval> pending, boolean json) {
     if (json) {
-      return ControlAnswer.of(Store.toColumn(pending));
+      return ControlAnswer.of(Json.text(pending));
     }
     return new ControlAnswer(
         true,
@@ -124,7 +124,7 @@ final class Reports {
                 pending);
     return new ControlAnswer(
         status.running(),
-        json ? Store.toColumn(status) : text,
+        json ? Json.text(status) : text,
         status.running() ? "" : "Start it with `fleetbridge up`.");
   }
 

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.gateway.sharding.Presence;
-import dev.fleetbridge.gateway.store.Device;
 import dev.fleetbridge.gateway.store.Fleet;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.gateway.store.Workspaces;
 import dev.fleetbridge.policy.Profile;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Sha256;
@@ -54,7 +53,7 @@ public record WorkspaceDesk(OwnerDesk owner) {
             obstacleTo(workspace));
     return new ControlAnswer(
         status.obstacle() == null,
-        json ? Store.toColumn(status) : describe(workspace),
+        json ? Json.text(status) : describe(workspace),
         requireNonNullElse(status.obstacle(), "It takes calls.") + doubts(fleet(), workspace));
   }
 
@@ -99,7 +98,7 @@ public record WorkspaceDesk(OwnerDesk owner) {
   ControlAnswer list(boolean json) {
     Collection<Workspace> all = fleet().workspaces();
     return json
-        ? ControlAnswer.of(Store.toColumn(all))
+        ? ControlAnswer.of(Json.text(all))
         : Reports.table(
             List.of("ID", "STATE", "DEVICE", "PROFILE", "FOLDERS"),
             "No workspaces. Add one with `fleetbridge workspace add ID DIR`.",
@@ -140,7 +139,7 @@ public record WorkspaceDesk(OwnerDesk owner) {
         owner.onRecord(
             "workspace_added",
             workspace.device(),
-            Store.toColumn(workspace),
+            Json.text(workspace),
             () -> {
               new Workspaces(owner.store()).put(workspace);
               return fleet();
@@ -224,13 +223,7 @@ public record WorkspaceDesk(OwnerDesk owner) {
           Names.quote(id) + " cannot name a workspace.",
           "Use up to 32 lower-case letters, digits, dashes and underscores.");
     }
-    if (!device.equals(Device.LOCAL)
-        && fleet.device(device).filter(known -> !known.revoked()).isEmpty()) {
-      throw new Refusal(
-          ErrorCode.UNKNOWN_DEVICE,
-          "There is no device named " + Names.quote(device) + ".",
-          "`fleetbridge devices` lists them.");
-    }
+    DeviceDesk.requireKnown(fleet, device);
     if (fleet.workspaces().size() >= MAX_WORKSPACES && fleet.workspace(id).isEmpty()) {
       throw new Refusal(
           ErrorCode.TOO_LARGE,

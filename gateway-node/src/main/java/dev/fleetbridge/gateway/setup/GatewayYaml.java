@@ -24,7 +24,7 @@ record GatewayYaml(Home home, ObjectNode keys) {
   }
 
   ObjectNode section(String name) {
-    return keys.get(name) instanceof ObjectNode section ? section : keys.putObject(name);
+    return ConfigFiles.section(keys, name);
   }
 
   /** A value that was not given leaves its key as it is. */

@@ -9,7 +9,6 @@ import dev.fleetbridge.runtime.config.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** Keeps the fleet's keys out of the folders that this machine shares with tools. */
 final class SharedFolders {
@@ -19,9 +18,8 @@ final class SharedFolders {
     FilesystemPolicy shared =
         ConfigFiles.load(home.deviceConfig(), DevicePolicy.class).filesystem();
     Path place = real(target);
-    for (String root :
-        Stream.concat(shared.roots().stream(), shared.writableRoots().stream()).toList()) {
-      Path folder = real(Path.of(root.startsWith("~") ? Home.ofUser() + root.substring(1) : root));
+    for (String root : shared.allRoots()) {
+      Path folder = real(Home.expand(root));
       if (place.startsWith(folder) && !place.startsWith(real(home.outermost()))) {
         throw new Refusal(
             ErrorCode.PATH_DENIED,

@@ -3,6 +3,7 @@ package dev.fleetbridge.gateway.store;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Invite;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Sha256;
 import dev.fleetbridge.protocol.link.Offer;
@@ -43,7 +44,7 @@ public record Devices(Store store) {
         "INSERT INTO invites (name, secret_hash, terms, expires_at) VALUES (?, ?, ?, ?)",
         name,
         secretHash,
-        Store.toColumn(terms),
+        Json.text(terms),
         expiresAt.toEpochMilli());
   }
 
@@ -86,7 +87,7 @@ public record Devices(Store store) {
               "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at) VALUES (?, ?, ?, '', ?)",
               invite.name(),
               keyPin,
-              Store.toColumn(new Device.Terms(terms.scopes(), Map.of())),
+              Json.text(new Device.Terms(terms.scopes(), Map.of())),
               now.toEpochMilli());
           database.execute("DELETE FROM labels WHERE device = ?", invite.name());
           Labels.put(database, invite.name(), terms.labels());

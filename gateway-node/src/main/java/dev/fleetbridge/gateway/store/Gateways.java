@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.store;
 
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Offer;
 import java.time.Instant;
@@ -130,7 +131,7 @@ public record Gateways(Store store) {
               "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET offer = excluded.offer",
               name,
               pinOf(name),
-              Store.toColumn(Device.local(offer).terms()),
+              Json.text(Device.local(offer).terms()),
               Devices.toColumn(offer),
               now.toEpochMilli());
           return Devices.touch(database, name);
@@ -150,7 +151,7 @@ public record Gateways(Store store) {
               "INSERT INTO devices (name, key_pin, terms, offer, enrolled_at, revoked_at) VALUES (?, ?, ?, '', ?, ?) ON CONFLICT (name) DO UPDATE SET key_pin = excluded.key_pin, revoked_at = excluded.revoked_at",
               name,
               removedPinOf(name),
-              Store.toColumn(new Device.Terms(Set.of(), Map.of())),
+              Json.text(new Device.Terms(Set.of(), Map.of())),
               now.toEpochMilli(),
               now.toEpochMilli());
           return Devices.touch(database, name);

@@ -1,7 +1,5 @@
 package dev.fleetbridge.gateway.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -117,7 +115,7 @@ public record Snapshot(int schema, ObjectNode tables) {
       }
     }
     for (JsonNode token : renamed.findParents("access")) {
-      JsonNode grant = Json.parse(token.path("access").asText().getBytes(UTF_8));
+      JsonNode grant = Json.parse(token.path("access").asText());
       JsonNode devices = grant.path("devices");
       for (int place = 0; place < devices.size(); place++) {
         if (devices.get(place).asText().equals(Device.LOCAL)) {

@@ -1,10 +1,8 @@
 package dev.fleetbridge.gateway.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.PrivateFiles;
@@ -171,10 +169,6 @@ public final class Store implements AutoCloseable {
     return read(
         connection ->
             connection.createQuery("SELECT counter FROM revision").mapTo(long.class).one());
-  }
-
-  public static String toColumn(Object value) {
-    return new String(Json.bytes(value), UTF_8);
   }
 
   /** Jdbi's own message lists a statement's arguments, so the driver's is shown. */

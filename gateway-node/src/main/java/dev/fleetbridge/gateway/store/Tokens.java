@@ -2,6 +2,7 @@ package dev.fleetbridge.gateway.store;
 
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Sha256;
 import java.time.Instant;
@@ -25,7 +26,7 @@ public record Tokens(Store store) {
                     id,
                     name,
                     Sha256.hex(secret),
-                    Store.toColumn(grant),
+                    Json.text(grant),
                     now.toEpochMilli()));
     if (added == 0) {
       throw new Refusal(

@@ -1,7 +1,5 @@
 package dev.fleetbridge.gateway.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.policy.Profile;
@@ -22,7 +20,7 @@ public record Workspaces(Store store) {
                 workspace.id(),
                 workspace.stateKey(),
                 workspace.device(),
-                Store.toColumn(workspace.folders()),
+                Json.text(workspace.folders()),
                 workspace.profile().name()));
   }
 
@@ -92,7 +90,7 @@ public record Workspaces(Store store) {
                                 row.getString("id"),
                                 row.getString("state_key"),
                                 row.getString("device"),
-                                Json.parse(row.getString("folders").getBytes(UTF_8))
+                                Json.parse(row.getString("folders"))
                                     .valueStream()
                                     .map(JsonNode::asText)
                                     .toList(),

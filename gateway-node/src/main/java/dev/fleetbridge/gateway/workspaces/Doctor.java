@@ -1,7 +1,5 @@
 package dev.fleetbridge.gateway.workspaces;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.gateway.calls.Futures;
 import dev.fleetbridge.gateway.store.Workspace;
@@ -49,7 +47,7 @@ record Doctor(Errands errands) {
         .thenApply(
             part ->
                 part.ok()
-                    ? judge.apply(Json.parse(part.text().getBytes(UTF_8)))
+                    ? judge.apply(Json.parse(part.text()))
                     : List.of(new Check(name, false, part.text().replace('\n', ' '))));
   }
 

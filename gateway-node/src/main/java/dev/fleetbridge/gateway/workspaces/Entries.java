@@ -4,6 +4,7 @@ import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.gateway.store.Workspace;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.files.Wording;
@@ -83,6 +84,6 @@ record Entries(Store store, Workspace workspace) {
         workspace.stateKey(),
         kind,
         place,
-        Store.toColumn(entry));
+        Json.text(entry));
   }
 }

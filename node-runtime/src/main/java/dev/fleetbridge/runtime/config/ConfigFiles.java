@@ -81,6 +81,11 @@ public final class ConfigFiles {
     }
   }
 
+  /** A section to set keys in, whether the file left it out, left it empty or filled it. */
+  public static ObjectNode section(ObjectNode keys, String name) {
+    return keys.get(name) instanceof ObjectNode section ? section : keys.putObject(name);
+  }
+
   public static <T> T bind(Path file, JsonNode keys, Class<T> type) {
     return Shapes.read(type, keys, "key", faults -> invalid(file, faults));
   }

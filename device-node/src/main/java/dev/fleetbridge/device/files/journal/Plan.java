@@ -34,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  * the device's policy, and has left its risks for approval.
  */
 public final class Plan implements AutoCloseable {
-  /** One plan at a time may load more than this, which bounds the heap that edits take. */
-  private static final long SMALL_BYTES = 1 << 20;
 
   private static final int NAMED_RISKS = 10;
   private static final int OWNER_WRITE = 0200;
@@ -43,7 +41,7 @@ public final class Plan implements AutoCloseable {
   private final String id;
   private final Roots roots;
   private final FilesystemPolicy policy;
-  private final Semaphore largePlans;
+  private final LoadBudget budget;
   private final List<Step> steps = new ArrayList<>();
   private final List<Content> contents = new ArrayList<>();
   private final Set<Path> protectedPaths = new LinkedHashSet<>();
@@ -55,7 +53,6 @@ public final class Plan implements AutoCloseable {
   private final Map<Path, Optional<Kind>> expected = new HashMap<>();
 
   private @Nullable String undoes;
-  private long loadedBytes;
   private boolean rehearsal;
 
   /** Work outside the journal. */
@@ -67,7 +64,7 @@ public final class Plan implements AutoCloseable {
     this.id = id;
     this.roots = roots;
     this.policy = policy;
-    this.largePlans = largePlans;
+    budget = new LoadBudget(policy.maxEditBytes(), largePlans);
   }
 
   /** The id that the change will have. */
@@ -109,6 +106,11 @@ public final class Plan implements AutoCloseable {
   public byte[] load(OpenFile file) throws DiskException {
     reserve(file.opened().size(), file.path());
     return file.bytes(0, (int) file.opened().size());
+  }
+
+  /** Counts bytes that the change holds in memory for this file. */
+  public void reserve(long bytes, Path path) {
+    budget.reserve(bytes, path);
   }
 
   /** Refuses to save more bytes than the journal takes for one change. */
@@ -253,9 +255,7 @@ public final class Plan implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    if (loadedBytes > SMALL_BYTES) {
-      largePlans.release();
-    }
+    budget.release();
     for (Closeable resource : held) {
       resource.close();
     }
@@ -347,20 +347,5 @@ public final class Plan implements AutoCloseable {
     if (PathRules.protects(folder, name, kind == Kind.DIRECTORY)) {
       protectedPaths.add(path);
     }
-  }
-
-  /** Counts bytes that the change holds in memory for this file. */
-  public void reserve(long bytes, Path path) {
-    if (loadedBytes + bytes > policy.maxEditBytes()) {
-      throw new Refusal(
-          ErrorCode.TOO_LARGE,
-          "With %s, this change would load %d bytes; the limit is %d."
-              .formatted(path, loadedBytes + bytes, policy.maxEditBytes()),
-          "Change less at once, or have the owner raise filesystem.max_edit_bytes.");
-    }
-    if (loadedBytes <= SMALL_BYTES && loadedBytes + bytes > SMALL_BYTES) {
-      largePlans.acquireUninterruptibly();
-    }
-    loadedBytes += bytes;
   }
 }

@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.repo.git;
 
 import dev.fleetbridge.device.disk.DiskException;
+import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownEntry;
 import dev.fleetbridge.device.inventory.KnownFolder;
@@ -49,7 +50,8 @@ final class Strays {
     } catch (DiskException unlisted) {
       return Optional.empty();
     }
-    return strays.found.size() > MAX_NAMES || strays.found.stream().anyMatch(Strays::isNotUtf8)
+    return strays.found.size() > MAX_NAMES
+            || strays.found.stream().anyMatch(NameBytes.ODD_BYTE.asPredicate())
         ? Optional.empty()
         : Optional.of(
             strays.found.stream()
@@ -68,10 +70,5 @@ final class Strays {
         found.add(path);
       }
     }
-  }
-
-  /** The inventory spells such bytes with the last private plane, and no argument can hold them. */
-  private static boolean isNotUtf8(String path) {
-    return path.codePoints().anyMatch(point -> point >= 0x10FF80);
   }
 }

@@ -1,7 +1,5 @@
 package dev.fleetbridge.device.repo.project;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
@@ -75,9 +73,7 @@ record NodePackages(ProjectFolder folder) implements BuildTool {
 
   private static JsonNode manifest(ProjectFolder in) {
     try {
-      return in.has("package.json")
-          ? Json.parse(in.text("package.json").getBytes(UTF_8))
-          : Json.object();
+      return in.has("package.json") ? Json.parse(in.text("package.json")) : Json.object();
     } catch (Refusal notJson) {
       throw new Refusal(
           ErrorCode.INVALID_CONFIG,

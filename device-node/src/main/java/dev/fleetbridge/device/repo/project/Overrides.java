@@ -1,7 +1,5 @@
 package dev.fleetbridge.device.repo.project;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
@@ -38,7 +36,7 @@ public record Overrides(
                 "Write it as in {\"test\": \"make check\"}.");
     JsonNode keys;
     try {
-      keys = Json.parse(folder.text(FILE).getBytes(UTF_8));
+      keys = Json.parse(folder.text(FILE));
     } catch (Refusal notJson) {
       throw new Refusal(invalid.apply(notJson.problem().message()));
     }

@@ -4,7 +4,7 @@ import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.inventory.KnownEntry;
 import dev.fleetbridge.device.repo.sources.SourceText;
 import dev.fleetbridge.device.repo.sources.Sources;
-import dev.fleetbridge.device.sandbox.spawn.SearchPath;
+import dev.fleetbridge.runtime.install.Installation;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -44,7 +44,7 @@ record ProjectFolder(Sources sources, Path path, Set<String> names) {
 
   /** The project's own wrapper script for a program, or else the program. */
   String wrapperOr(String wrapper, String windowsEnding, String program) {
-    String script = SearchPath.IS_WINDOWS ? wrapper + windowsEnding : wrapper;
+    String script = Installation.IS_WINDOWS ? wrapper + windowsEnding : wrapper;
     return has(script) ? "." + path.getFileSystem().getSeparator() + script : program;
   }
 }

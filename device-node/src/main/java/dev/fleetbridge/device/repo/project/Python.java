@@ -1,6 +1,6 @@
 package dev.fleetbridge.device.repo.project;
 
-import dev.fleetbridge.device.sandbox.spawn.SearchPath;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -60,12 +60,12 @@ record Python(ProjectFolder folder) implements BuildTool {
   }
 
   private String run(String module) {
-    String inside = SearchPath.IS_WINDOWS ? "\\Scripts\\python.exe" : "/bin/python";
+    String inside = Installation.IS_WINDOWS ? "\\Scripts\\python.exe" : "/bin/python";
     return Stream.of(".venv", "venv")
             .filter(folder::has)
             .findFirst()
             .map(environment -> environment + inside)
-            .orElse(SearchPath.IS_WINDOWS ? "python" : "python3")
+            .orElse(Installation.IS_WINDOWS ? "python" : "python3")
         + " -m "
         + module;
   }

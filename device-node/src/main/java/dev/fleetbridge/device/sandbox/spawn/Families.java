@@ -79,6 +79,13 @@ public final class Families implements AutoCloseable {
     }
   }
 
+  /** Starts a program that nothing confines, on any platform. */
+  public Child startOpenly(Program program) throws IOException {
+    return PosixSpawn.isSupported()
+        ? start(program, PosixSpawn.Launcher.PLAIN, true, (_, _) -> {})
+        : PortableChild.start(program, (_, _) -> {});
+  }
+
   @Override
   public synchronized void close() throws IOException {
     if (undertaker != null) {

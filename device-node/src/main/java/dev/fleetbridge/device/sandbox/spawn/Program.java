@@ -13,6 +13,9 @@ import java.util.stream.Stream;
  */
 public record Program(
     List<String> argv, Path cwd, Map<String, String> environment, Streams streams) {
+  /** Does nothing, to show whether a way of starting programs works. */
+  public static final Program TRIAL =
+      new Program(List.of("/bin/sh", "-c", ":"), Path.of("/"), Map.of(), Streams.BATCH);
 
   /** What its standard streams are connected to. */
   public enum Streams {

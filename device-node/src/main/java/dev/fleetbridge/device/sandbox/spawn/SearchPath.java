@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.sandbox.spawn;
 
 import dev.fleetbridge.policy.windows.WindowsLaunchers;
+import dev.fleetbridge.runtime.install.Installation;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,14 +15,13 @@ import java.util.stream.Stream;
  * whatever lies in the current folder.
  */
 public record SearchPath(List<Path> folders) {
-  public static final boolean IS_WINDOWS = File.separatorChar == '\\';
 
   public static SearchPath of(Map<String, String> environment) {
     return new SearchPath(
         environment.entrySet().stream()
             .filter(
                 variable ->
-                    IS_WINDOWS
+                    Installation.IS_WINDOWS
                         ? variable.getKey().equalsIgnoreCase("PATH")
                         : variable.getKey().equals("PATH"))
             .flatMap(
@@ -37,7 +37,8 @@ public record SearchPath(List<Path> folders) {
   /** The executable that a name stands for, or that a path from the given folder leads to. */
   public Optional<Path> find(String program, Path cwd) {
     boolean isPath = program.contains("/") || program.contains(File.separator);
-    List<String> names = IS_WINDOWS ? WindowsLaunchers.fileNamesOf(program) : List.of(program);
+    List<String> names =
+        Installation.IS_WINDOWS ? WindowsLaunchers.fileNamesOf(program) : List.of(program);
     return (isPath ? Stream.of(cwd) : folders.stream())
         .flatMap(folder -> names.stream().map(folder::resolve))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetbridge.gateway.store.Rows;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.ErrorCode;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.memory.MemoryForget;
@@ -69,7 +70,7 @@ record MemoryRows(Store store, String project, InstantSource clock) {
    * @param percent how full they may leave the project
    */
   int add(List<MemoryItem> items, int percent) {
-    List<String> columns = items.stream().map(Store::toColumn).toList();
+    List<String> columns = items.stream().map(Json::text).toList();
     return store.transact(
         database -> {
           database.execute(

@@ -11,8 +11,8 @@ import dev.fleetbridge.gateway.oauth.documents.ClientDocuments;
 import dev.fleetbridge.gateway.signin.OwnerPages;
 import dev.fleetbridge.gateway.signin.OwnerSessions;
 import dev.fleetbridge.gateway.store.Device;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
+import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.audit.AuditRecord;
@@ -106,7 +106,7 @@ final class ConsentSite implements Site {
   /** Nothing that gives access is done off the record. */
   private HttpResponse allow(Petition petition, String challenge, Grant grant) {
     Client client = petition.client();
-    String detail = client.id() + " at " + petition.redirect() + " " + Store.toColumn(grant);
+    String detail = client.id() + " at " + petition.redirect() + " " + Json.text(grant);
     server
         .audit()
         .appendDurably(AuditRecord.event("consent_given", null, detail))

@@ -24,7 +24,7 @@ public record GitDiff(
     @Doc("A revision such as HEAD, or a range such as main...HEAD.") @Nullable String base,
     @Nullable String commit,
     @Doc("Lines of the diff to skip.") @Range(min = 0) @Default("0") int offset)
-    implements RepoTool, Comparing {
+    implements RepoTool {
   /**
    * A page of the diff.
    *

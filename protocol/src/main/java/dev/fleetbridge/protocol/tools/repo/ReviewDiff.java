@@ -23,7 +23,7 @@ public record ReviewDiff(
     @Default("false") boolean staged,
     @Doc("A revision or range to compare with.") @Nullable String base,
     @Nullable String commit)
-    implements RepoTool, Comparing {
+    implements RepoTool {
   /** CLEAN has no changes. PASS has at worst P3 findings, WARN has P2, and BLOCK has P1. */
   public enum Verdict {
     CLEAN,
