@@ -37,4 +37,5 @@ type TabFacts = {
 };
 
 type Question = { tab: TabFacts } | { read: string } | { act: string };
-type Target = { tab: number; element?: string; expect?: Expectation };
+type Domain = { host: string; with_subdomains: boolean; port?: number };
+type Target = { tab: number; element?: string; expect?: Expectation; allowed?: Domain[] };

@@ -142,8 +142,8 @@ async function aimThrough(frameId, inner) {
   return locate();
 }
 
-async function drawn() {
-  for (let frames = 0; frames < 3; frames++) {
+async function drawn(frames = 3) {
+  for (let left = frames; left > 0; left--) {
     await new Promise((resume) => {
       requestAnimationFrame(resume);
       setTimeout(resume, 100);

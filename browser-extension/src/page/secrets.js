@@ -12,6 +12,18 @@ const secretValues = new Set();
  */
 const typedInto = new WeakSet();
 
+let secretInAddress = /$^/g;
+
+/** @param {string} pattern the worker's, for what may be a password in this site's addresses */
+function withholdInAddresses(pattern) {
+  secretInAddress = new RegExp(pattern, "gi");
+}
+
+/** @param {string} address */
+function shownAddress(address) {
+  return address.replace(secretInAddress, "$1$2…");
+}
+
 /** @param {Element} field */
 function isSecret(field) {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
@@ -64,8 +76,11 @@ function testsSecret(selector) {
   if (!names.length) return false;
   const elements = [...allElements()];
   const holders = elements.filter(isSecret).flatMap(lineage);
-  return holders.some((holder) =>
-    names.some((name) => secretValues.has(holder.getAttribute(name) ?? "")),
+  /** @param {Element} element */
+  const tested = (element) => names.map((name) => element.getAttribute(name) ?? "");
+  return (
+    holders.flatMap(tested).some((value) => secretValues.has(value)) ||
+    elements.flatMap(tested).some((value) => shownAddress(value) !== value)
   );
 }
 

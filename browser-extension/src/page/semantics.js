@@ -240,7 +240,7 @@ function stateOf(element) {
     value: fieldValue(element),
     href:
       element instanceof HTMLAnchorElement && element.href
-        ? shorten(element.href, 2000)
+        ? shorten(shownAddress(element.href), 2000)
         : undefined,
     rect: {
       x: Math.round(x),

@@ -4,7 +4,8 @@ const pageMethods = {
   /** @param {ViewKind} kind */
   view(kind) {
     const { parts, partial } = new View(kind);
-    return { parts, partial, url: location.href, title: shorten(tidy(document.title), 200) };
+    const title = shorten(tidy(shownAddress(document.title)), 200);
+    return { parts, partial, url: shownAddress(location.href), title };
   },
   viewport: () => ({
     width: innerWidth,
@@ -48,7 +49,8 @@ const pageMethods = {
 
 /** @param {chrome.runtime.Port} port */
 function serveWorker(port) {
-  port.onMessage.addListener(async ({ id, method, args }) => {
+  port.onMessage.addListener(async ({ id, method, args, secrets }) => {
+    withholdInAddresses(secrets);
     try {
       if (document.querySelector('meta[name="fleetbridge-owner-page" i]')) {
         throw new PageFault("ownerPage");

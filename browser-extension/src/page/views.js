@@ -167,7 +167,7 @@ function detailsOf(element) {
     element.hasAttribute("required") && "required",
     isDisabled(element) && "disabled",
     element instanceof HTMLSelectElement && `options=${optionsOf(element)}`,
-    element instanceof HTMLAnchorElement && shortAddress(element.href),
+    element instanceof HTMLAnchorElement && shortAddress(shownAddress(element.href)),
   ].filter(Boolean);
   return details.length ? ` ${details.join(" ")}` : "";
 }

@@ -27,7 +27,7 @@ export function actOn(call, target, action, otherwise = async (_, top) => top) {
     if (expect?.selector)
       await top.doc.run("sightings", { selector: expect.selector, timeout_ms: 0 });
     const frame = await (element ? frameHolding(call, top, element) : otherwise(call, top));
-    await call.ask({ act: frame.site });
+    await Promise.all([call.ask({ act: frame.site }), scene.driver.keepDrawn()]);
     return action(scene, frame);
   });
 }

@@ -3,6 +3,7 @@
 import { inTime } from "./call.js";
 import { dialogFault, unlessDialog } from "./dialogs.js";
 import { fault } from "./faults.js";
+import { secretParameters } from "./secret-parameters.js";
 
 const SCRIPTS = [
   "watch",
@@ -64,7 +65,7 @@ export class Doc {
     const id = ++this.#lastId;
     /** @type {Promise<never>} */
     const reply = new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
-    this.#port.postMessage({ id, method, args });
+    this.#port.postMessage({ id, method, args, secrets: secretParameters(this.address) });
     return unlessDialog(this.tabId, inTime(reply, PAGE_PATIENCE_MS));
   }
 

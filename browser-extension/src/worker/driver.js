@@ -39,6 +39,8 @@ export class Driver {
   loading = "no";
   #mainFrame = "";
   #isAttached = false;
+  /** @type {Promise<unknown> | undefined} */
+  #drawing;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
@@ -66,6 +68,8 @@ export class Driver {
         return await work(driver, driver.turn);
       } finally {
         driver.turn = undefined;
+        if (driver.#drawing) driver.send("Page.stopScreencast").catch(() => {});
+        driver.#drawing = undefined;
         if (!tab.in_group && !dialogs.has(tab.id)) await driver.#detach();
       }
     });
@@ -134,17 +138,21 @@ export class Driver {
 
   /**
    * A tab in the background is composited only while something records it. Until then it gives no
-   * picture, and Chrome does not know where its frames lie.
-   * @template T
-   * @param {() => Promise<T>} work
+   * picture, Chrome does not know where its frames lie, and it has one animation frame a second.
+   * A mouse move waits for the next of those, as do the page's timers after a click or a key.
+   * It lasts until the end of the turn.
    */
-  async whileDrawn(work) {
-    await this.send("Page.startScreencast", { maxWidth: 1, maxHeight: 1, everyNthFrame: 1000 });
-    try {
-      return await work();
-    } finally {
-      this.send("Page.stopScreencast").catch(() => {});
-    }
+  keepDrawn() {
+    this.#drawing ??= this.send("Page.startScreencast", {
+      maxWidth: 1,
+      maxHeight: 1,
+      everyNthFrame: 1000,
+    });
+    return this.#drawing;
+  }
+
+  get isDrawn() {
+    return this.#drawing !== undefined;
   }
 
   /**

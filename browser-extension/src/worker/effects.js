@@ -1,13 +1,13 @@
 // Runs an action in a tab, waits for the page to take it in, and reports what came of it.
 
-import { addToGroup } from "../group.js";
 import { dialogs } from "./dialogs.js";
 import { documentIn } from "./documents.js";
 import { Driver } from "./driver.js";
 import { asFault } from "./faults.js";
 import { dialogOf, topFrame } from "./frames.js";
+import { mindingNewTabs } from "./new-tabs.js";
 import { comesTrue, viewOf } from "./reading.js";
-import { drivableTab, listTabs, tabFacts } from "./tabs.js";
+import { drivableTab, tabFacts } from "./tabs.js";
 
 /** @import { Call } from "./call.js" */
 /** @import { Turn } from "./driver.js" */
@@ -26,20 +26,17 @@ const STILLNESS_LIMIT_MS = 300;
  * @param {Target} target
  * @param {(scene: Scene) => Promise<T>} action
  */
-export async function perform(call, { tab: tabId, expect }, action) {
+export async function perform(call, { tab: tabId, expect, allowed }, action) {
   const tab = await drivableTab(call, tabId);
   // Chrome refuses the debugger on its own pages, and the device has the words for that.
   if (!/^(https?|blob):|^about:blank$/.test(tab.url)) await call.mayRead(tab.url);
   return Driver.use(call, tab, async (driver, turn) => {
     const scene = { call, tab, driver, turn };
-    const inFront = await listTabs({ active: true });
-    let extra;
-    try {
-      extra = await action(scene);
+    const extra = await mindingNewTabs(turn, allowed, async () => {
+      const result = await action(scene);
       await settle(scene);
-    } finally {
-      await adopt(turn, inFront);
-    }
+      return result;
+    });
     const verified = expect && (await comesTrue(call, tabId, expect).catch(notVerified));
     const { opened, blocked, chooser } = turn;
     return {
@@ -90,7 +87,7 @@ async function settle({ call, tab, driver, turn }) {
     call.until(() => dialogs.has(tab.id) || condition(), limitMs);
   const stillness = () =>
     documentIn(tab.id, 0)
-      .then((doc) => doc.run("stillness", QUIET_MS, STILLNESS_LIMIT_MS))
+      .then((doc) => doc.run("stillness", QUIET_MS, STILLNESS_LIMIT_MS, driver.isDrawn))
       .catch(() => {});
   if (driver.loading === "no") await stillness();
   if (driver.loading === "no" && !turn.requests.size) return;
@@ -116,36 +113,3 @@ async function aftermath(call, before) {
     return dialog ? { tab, dialog } : { tab, withheld: asFault(error).problem };
   }
 }
-
-/**
- * Chrome brings a tab that a script opens to the front. It belongs in the group, out of the way,
- * unless it has gone to a site that is not allowed.
- * @param {Turn} turn
- * @param {TabFacts[]} inFront
- */
-async function adopt(turn, inFront) {
-  let tookFront = false;
-  const adopted = turn.opened.map(async (id) => {
-    const tab = await chrome.tabs.get(id);
-    tookFront ||= tab.active;
-    const url = tab.pendingUrl || tab.url || "";
-    try {
-      if (/^https?:/.test(url)) await turn.call.mayRead(url);
-    } catch (refusal) {
-      const { problem } = asFault(refusal);
-      if (problem.code === "DOMAIN_BLOCKED") {
-        turn.blocked = problem;
-        turn.opened = turn.opened.filter((other) => other !== id);
-        return chrome.tabs.remove(id);
-      }
-    }
-    return addToGroup(tab);
-  });
-  await Promise.allSettled(adopted);
-  if (!tookFront) return;
-  await Promise.allSettled(inFront.map(({ id }) => chrome.tabs.update(id, { active: true })));
-}
-
-chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-  Driver.turnIn(sourceTabId)?.opened.push(tabId);
-});

@@ -50,16 +50,14 @@ export async function pointAt(scene, frame, element, clicks, then) {
     );
   if (!frame.holder && !frames.length) return click(await aim());
   // Chrome picks the frame for an event by where each was last drawn, which may be out of date.
-  return driver.whileDrawn(async () => {
-    let point = { x: 0, y: 0 };
-    const arrives = async () => {
-      point = await aim();
-      await driver.input("dispatchMouseEvent", mouseEvents(point, 0));
-      return frame.doc.run("hasPointerArrived");
-    };
-    if (!(await call.until(arrives, ARRIVAL_LIMIT_MS))) throw fault("obscured", element);
-    return click(point);
-  });
+  let point = { x: 0, y: 0 };
+  const arrives = async () => {
+    point = await aim();
+    await driver.input("dispatchMouseEvent", mouseEvents(point, 0));
+    return frame.doc.run("hasPointerArrived");
+  };
+  if (!(await call.until(arrives, ARRIVAL_LIMIT_MS))) throw fault("obscured", element);
+  return click(point);
 }
 
 /**

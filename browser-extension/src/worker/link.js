@@ -5,7 +5,7 @@ import { settings, settingsLoaded } from "../settings.js";
 import { Call } from "./call.js";
 import { asFault } from "./faults.js";
 
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 const RETRY_MS = 1000;
 /** Chrome stops a worker whose socket has been silent for 30 s. */
 const HEARTBEAT_MS = 20_000;

@@ -159,9 +159,8 @@ export async function capture(call, { tab: tabId, clip, format, beyond_viewport 
       await Promise.all(frames.map(({ doc }) => doc.run("veil", readable)));
 
       const options = { clip, format, quality: 80, captureBeyondViewport: beyond_viewport };
-      const { data } = await driver.whileDrawn(() =>
-        driver.send("Page.captureScreenshot", options),
-      );
+      await driver.keepDrawn();
+      const { data } = await driver.send("Page.captureScreenshot", options);
       // These fail, and the picture is dropped, if a judged document was replaced meanwhile.
       await Promise.all(frames.map(({ doc }) => doc.run("viewport")));
       return data;

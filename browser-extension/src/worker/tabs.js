@@ -2,8 +2,11 @@ import { aiGroups } from "../group.js";
 import { settings } from "../settings.js";
 import { fault } from "./faults.js";
 import { isOwnerPage, marksLoaded } from "./owner-pages.js";
+import { suspectsLoaded, withoutSecrets } from "./secret-parameters.js";
 
 /** @import { Call } from "./call.js" */
+
+const remembered = Promise.all([marksLoaded, suspectsLoaded]);
 
 /**
  * @param {chrome.tabs.Tab} tab
@@ -15,8 +18,10 @@ function factsOf(tab, groups) {
   const url = tab.url || tab.pendingUrl || "about:blank";
   return {
     id,
-    url,
-    title: (tab.title ?? "").slice(0, 200).toWellFormed(),
+    url: withoutSecrets(url),
+    title: withoutSecrets(url, tab.title ?? "")
+      .slice(0, 200)
+      .toWellFormed(),
     active: tab.active,
     loading: tab.status === "loading",
     in_group: groups.some((group) => group.id === tab.groupId),
@@ -37,7 +42,7 @@ chrome.tabGroups.onUpdated.addListener(() => {
 
 /** @param {number} id */
 export async function tabFacts(id) {
-  const [tab] = await Promise.all([chrome.tabs.get(id).catch(() => null), marksLoaded]);
+  const [tab] = await Promise.all([chrome.tabs.get(id).catch(() => null), remembered]);
   if (!tab) throw fault("noTab");
   const isGrouped = tab.groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE;
   if (isGrouped && !knownGroups.some((group) => group.id === tab.groupId)) {
@@ -48,7 +53,7 @@ export async function tabFacts(id) {
 
 /** @param {chrome.tabs.QueryInfo} query */
 export async function listTabs(query) {
-  const [tabs, groups] = await Promise.all([chrome.tabs.query(query), aiGroups(), marksLoaded]);
+  const [tabs, groups] = await Promise.all([chrome.tabs.query(query), aiGroups(), remembered]);
   return tabs.map((tab) => factsOf(tab, groups));
 }
 

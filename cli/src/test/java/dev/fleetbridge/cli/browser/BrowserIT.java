@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** All promises are checked on one browser, since it is slow to start. */
 @Tag("heavy")
 class BrowserIT extends PairedBrowser
-    implements PagePromises, SecretPromises, SitePromises, PersonPromises {
+    implements AddressPromises, PagePromises, SecretPromises, SitePromises, PersonPromises {
   @Test
   void after_a_person_signs_in_the_assistant_reads_fills_uploads_and_downloads()
       throws IOException {

@@ -4,6 +4,7 @@ import static dev.fleetbridge.cli.browser.Assistant.idIn;
 import static dev.fleetbridge.cli.browser.PairedBrowser.ada;
 import static dev.fleetbridge.cli.browser.PairedBrowser.images;
 import static dev.fleetbridge.cli.browser.PairedBrowser.partner;
+import static dev.fleetbridge.cli.browser.PairedBrowser.person;
 import static dev.fleetbridge.cli.browser.PairedBrowser.site;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -37,6 +38,21 @@ interface PagePromises {
     assertThat(lines).hasSize(5001).doesNotHaveDuplicates();
     assertThat(ada.does("find", "text", "item 4321")).startsWith("1 found").contains("/item/4321");
     assertThat(ada.click("button").lines().skip(1)).containsExactly("+ \"Done\"");
+  }
+
+  @Test
+  default void a_clicks_reply_shows_what_a_background_page_does_in_a_timer_or_its_next_frame() {
+    person.open(site.page("/front", "Front"));
+    ada.visit(
+        site.page(
+            "/later",
+            """
+        <p id=n>0</p><button id=timer onclick='setTimeout(() => n.textContent++)'>Timer</button>
+        <button id=frame onclick='requestAnimationFrame(() => n.textContent++)'>Frame</button>"""));
+
+    for (int count = 1; count <= 10; count++) {
+      assertThat(ada.click(count % 2 == 0 ? "#timer" : "#frame")).contains("+ \"" + count + "\"");
+    }
   }
 
   @Test

@@ -26,6 +26,10 @@ record Errand(
   private static final Pattern TAB_ID = Pattern.compile("(?:.*_)?(\\d{1,10})");
 
   JsonNode request(String operation, ObjectNode params) {
+    // The browser cannot hold a new tab's request back to ask about it, so it needs the list.
+    if (!(call instanceof BrowserTool.Looking) && !sites.policy().allowedDomains().isEmpty()) {
+      params.set("allowed", Json.tree(sites.policy().allowedRules()));
+    }
     return extension.request(job::onCancel, operation, params, this::judge);
   }
 

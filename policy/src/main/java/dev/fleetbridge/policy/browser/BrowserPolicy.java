@@ -43,6 +43,10 @@ public record BrowserPolicy(
     return allowedDomains.isEmpty() || lists(allowedDomains, origin);
   }
 
+  public List<DomainRule> allowedRules() {
+    return allowedDomains.stream().map(DomainRule::parse).toList();
+  }
+
   public boolean needsApproval(WebOrigin origin) {
     return !lists(allowedDomains, origin) && !lists(trustedDomains, origin);
   }

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a list of domains. Without a port it matches any. */
-record DomainRule(String host, boolean withSubdomains, @Nullable Integer port) {
+public record DomainRule(String host, boolean withSubdomains, @Nullable Integer port) {
   private static final Pattern FORM =
       Pattern.compile("(\\*\\.)?((?!\\.)(?:" + WebOrigin.HOST + "))(?::(\\d{1,5}))?");
 

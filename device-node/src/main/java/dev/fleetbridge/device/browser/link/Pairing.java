@@ -16,7 +16,7 @@ public record Pairing(@Range(min = 1, max = 65_535) int port, String token) {
   public static final String ORIGIN = "chrome-extension://ppniajnfakehbhiekbhliojmcgghchng";
 
   /** Raised when an older extension could no longer serve this device. */
-  public static final int PROTOCOL = 2;
+  public static final int PROTOCOL = 3;
 
   public static Pairing create(int port) {
     return new Pairing(port, randomWord());
