@@ -22,7 +22,7 @@ public final class Console implements AutoCloseable {
   private String key = "";
 
   public Console(String signInLink) throws IOException, InterruptedException {
-    link = URI.create(signInLink.strip());
+    link = URI.create(signInLink);
     key = post("sign-in", Json.object().put("link", link.getFragment())).path("key").asText();
   }
 

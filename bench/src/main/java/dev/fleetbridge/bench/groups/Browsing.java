@@ -88,7 +88,7 @@ public final class Browsing implements Group {
 
   private static Row race(Run run, String work, Side ours, Side peer) throws Exception {
     Contest.Result result = run.contest(400, 700, 5).times(List.of(ours), List.of(peer));
-    return Row.faster(work, result.ours().getFirst(), result.peer(), 2);
+    return result.faster(work, 2);
   }
 
   private static Side snapshots(Surfer surfer, String url, String expected) throws Exception {

@@ -58,32 +58,18 @@ public final class Commands implements Group {
     Contest contest = run.contest(800, 600, 5);
     List<Side> peer = List.of(best.side(1, theirs));
     Contest.Result plain = contest.times(List.of(ours), peer);
-    run.table()
-        .add(
-            Row.faster(
-                "Trivial sandboxed command, remote", plain.ours().getFirst(), plain.peer(), 2));
+    run.table().add(plain.faster("Trivial sandboxed command, remote", 2));
 
     // Calls from its own widgets skip the system survey that it makes for every call of a model.
     Contest.Result widget =
         run.contest(300, 300, 3).times(List.of(ours), List.of(best.side(1, theirSums("ui"))));
-    run.table()
-        .add(
-            Row.note(
-                    "The same, the peer called as by its own widgets",
-                    widget.ours().getFirst().shown())
-                .beside(widget.peer()));
+    run.table().add(widget.note("The same, the peer called as by its own widgets"));
 
     // A file to hide and a folder to protect take the heavier sandbox, as most projects do.
     Files.writeString(root.resolve(".env"), "KEY=value\n");
     Files.writeString(lab.folder("root/.git/hooks").resolveSibling("config"), "[core]\n");
     Contest.Result guarded = run.contest(400, 600, 5).times(List.of(ours), peer);
-    run.table()
-        .add(
-            Row.faster(
-                "Trivial command, root with .git and .env",
-                guarded.ours().getFirst(),
-                guarded.peer(),
-                2));
+    run.table().add(guarded.faster("Trivial command, root with .git and .env", 2));
   }
 
   /** Its default is the user's login shell, which is slower to start. */

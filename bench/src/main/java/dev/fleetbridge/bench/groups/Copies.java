@@ -134,7 +134,7 @@ public final class Copies implements Group {
   }
 
   private static double cpuMillis(Program program) {
-    return program.process().info().totalCpuDuration().orElseThrow().toMillis();
+    return program.cpuTime().toMillis();
   }
 
   private static void fill(Path file, int blocks, int blockBytes, SplittableRandom random)

@@ -17,7 +17,6 @@ import dev.fleetbridge.protocol.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The dashboard with a million audit records, and in Chromium with a thousand devices. */
 public final class Dashboard implements Group {
@@ -62,12 +61,12 @@ public final class Dashboard implements Group {
   public void measure(Run run, Lab lab) throws Exception {
     var fleet = new Fleet(lab);
     Program gateway = fleet.up(Map.of(), "--no-local");
-    Path home = lab.folder("gateway").resolve("fleetbridge");
+    Path home = fleet.home(Fleet.GATEWAY);
     run.row(
         "audit-search",
         table -> {
           AuditHistory.write(home.resolve("audit"), RECORDS, run.seed());
-          try (var console = new Console(fleet.run(List.of("dashboard")).text())) {
+          try (var console = new Console(fleet.signInLink())) {
             searches(run, console, table);
           }
         });
@@ -75,7 +74,7 @@ public final class Dashboard implements Group {
         "device-list",
         table -> {
           try (var devices = new SimulatedFleet(lab.folder("devices"), home);
-              var console = new Console(fleet.run(List.of("dashboard")).text())) {
+              var console = new Console(fleet.signInLink())) {
             devices.growTo(DEVICES);
             gateway.await(
                 "every device",
@@ -84,7 +83,7 @@ public final class Dashboard implements Group {
                             .filter("online"::equals)
                             .count()
                         == DEVICES);
-            inBrowser(lab, fleet.run(List.of("dashboard")).text().strip(), table);
+            inBrowser(lab, fleet.signInLink(), table);
           }
         });
   }
@@ -127,10 +126,7 @@ public final class Dashboard implements Group {
     Map<String, String> variables =
         Map.of("GATEWAY", link.replaceFirst("/dashboard.*", ""), "FIRST_LINK", link);
     for (String line :
-        lab.run(lab.command(variables, List.of("node", script)), Set.of(0))
-            .text()
-            .lines()
-            .toList()) {
+        lab.run(lab.command(variables, List.of("node", script))).text().lines().toList()) {
       String[] parts = line.split("\t", -1);
       table.add(
           Row.under(

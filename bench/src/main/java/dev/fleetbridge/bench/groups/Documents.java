@@ -6,7 +6,6 @@ import dev.fleetbridge.bench.client.Endpoint;
 import dev.fleetbridge.bench.inputs.OfficeFiles;
 import dev.fleetbridge.bench.inputs.Texts;
 import dev.fleetbridge.bench.measuring.Contest;
-import dev.fleetbridge.bench.measuring.Row;
 import dev.fleetbridge.bench.measuring.Side;
 import dev.fleetbridge.bench.measuring.Table;
 import dev.fleetbridge.bench.systems.Fleet;
@@ -65,8 +64,7 @@ public final class Documents implements Group {
     Path root = lab.folder("root");
     var fleet = new Fleet(lab);
     fleet.up(Map.of(), "--no-local");
-    Files.writeString(
-        lab.folder(Fleet.REMOTE + "/fleetbridge").resolve("device.yaml"),
+    fleet.configureRemote(
         "filesystem: {roots: ['" + root + "']}\ndocuments: {heap_megabytes: 256}\n");
     Program device = fleet.enrol(Map.of());
     Endpoint gateway = fleet.connect("bench");
@@ -123,20 +121,14 @@ public final class Documents implements Group {
     Side theirs = field.peer().side(1, () -> work.theirs().apply(one));
     Contest.Result first =
         new Contest(Duration.ZERO, Duration.ZERO, 1).times(List.of(mine), List.of(theirs));
-    table.add(
-        Row.note(
-                work.title() + ", first call, which starts the parser",
-                first.ours().getFirst().shown())
-            .beside(first.peer()));
+    table.add(first.note(work.title() + ", first call, which starts the parser"));
 
     Contest.Result again =
         field
             .run()
             .contest(work.type().equals("docx") ? 1500 : 0, 1500, 5)
             .times(List.of(mine), List.of(theirs));
-    table.add(
-        Row.faster(
-            work.title() + ", the same file again", again.ours().getFirst(), again.peer(), 2));
+    table.add(again.faster(work.title() + ", the same file again", 2));
 
     Contest.Result fresh =
         field
@@ -147,9 +139,7 @@ public final class Documents implements Group {
                 List.of(
                     onNewFiles(
                         field.peer().name(), field.peer().endpoint(), work.theirs(), work, field)));
-    table.add(
-        Row.faster(
-            work.title() + ", a new file each call", fresh.ours().getFirst(), fresh.peer(), 2));
+    table.add(fresh.faster(work.title() + ", a new file each call", 2));
   }
 
   private Side onNewFiles(

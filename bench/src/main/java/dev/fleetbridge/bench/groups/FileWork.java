@@ -30,7 +30,7 @@ public final class FileWork implements Group {
           contest.times(
               List.of(gateway.side("ours", 1, () -> ours.get().on(Fleet.REMOTE))),
               List.of(filesystem.side(1, first), commander.side(1, second)));
-      return Row.faster(work + ", remote", result.ours().getFirst(), result.peer(), 2);
+      return result.faster(work + ", remote", 2);
     }
   }
 

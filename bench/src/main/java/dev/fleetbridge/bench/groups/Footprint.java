@@ -53,7 +53,7 @@ public final class Footprint implements Group {
           Side uncached =
               starts(fleet, "itself, no AOT cache", Map.of("FLEETBRIDGE_AOT", "off"), file);
           Contest.Result result = run.contest(0, 0, 3).times(List.of(cached), List.of(uncached));
-          table.add(Row.faster("`up` until ready", result.ours().getFirst(), result.peer(), 2));
+          table.add(result.faster("`up` until ready", 2));
         });
     if (!run.wants("cli", "idle")) {
       return;

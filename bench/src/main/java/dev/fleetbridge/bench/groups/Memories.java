@@ -72,10 +72,7 @@ public final class Memories implements Group {
                   .times(
                       List.of(session.side("bound", 1, bound)),
                       List.of(fleet.connect(token, "").side("/mcp", 1, reads)));
-          table.add(
-              Row.note(
-                      "4 KiB read_file under a workspace binding", result.ours().getFirst().shown())
-                  .beside(result.peer()));
+          table.add(result.note("4 KiB read_file under a workspace binding"));
         });
   }
 
@@ -127,9 +124,8 @@ public final class Memories implements Group {
     Sample sample = side.round().run(run.millis(3000));
     run.table()
         .add(
-            Row.under(work, new Figure("ours", sample.medianMillis(), Unit.MILLIS), TARGET_MILLIS)
-                .beside(
-                    new Figure("its 99th percentile", sample.percentileMillis(99), Unit.MILLIS)));
+            Row.under(work, Figure.millis("ours", sample.medianMillis()), TARGET_MILLIS)
+                .beside(Figure.millis("its 99th percentile", sample.percentileMillis(99))));
   }
 
   /** As in prose, a word's frequency falls with its rank. */

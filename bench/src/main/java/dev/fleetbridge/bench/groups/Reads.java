@@ -13,11 +13,8 @@ import dev.fleetbridge.bench.systems.Peer;
 import dev.fleetbridge.bench.systems.ReadingFleet;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** A 4 KiB read: what a call costs when the work behind it is next to nothing. */
 public final class Reads implements Group {
@@ -52,7 +49,7 @@ public final class Reads implements Group {
               run.contest(3500, 1000, 5)
                   .rates(
                       List.of(gateway.side("remote", CLIENTS, remote), local),
-                      Peer.sides(canKeepUp(peers, theirs), CLIENTS, theirs));
+                      Peer.sides(Peer.canKeepUp(peers, theirs), CLIENTS, theirs));
           String work = "4 KiB read_file, %s, 32 clients";
           table.add(
               Row.faster(work.replace("%s", "remote"), result.ours().get(0), result.peer(), 4));
@@ -66,22 +63,8 @@ public final class Reads implements Group {
           Contest.Result result =
               run.contest(run.wants("read-rate") ? 600 : 3500, 500, 5)
                   .times(List.of(gateway.side("remote", 1, remote)), Peer.sides(peers, 1, theirs));
-          table.add(
-              Row.faster(
-                  "4 KiB read_file, remote, 1 client", result.ours().getFirst(), result.peer(), 2));
+          table.add(result.faster("4 KiB read_file, remote, 1 client", 2));
         });
-  }
-
-  /** Leaves out a bridge that starts a server for every call: 32 at once would only waste time. */
-  static List<Peer> canKeepUp(List<Peer> peers, Supplier<Call> calls) throws Exception {
-    var medians = new ArrayList<Double>();
-    for (Side side : Peer.sides(peers, 1, calls)) {
-      medians.add(side.round().run(Duration.ofMillis(300)).medianMillis());
-    }
-    return IntStream.range(0, peers.size())
-        .filter(i -> medians.get(i) < 20 * Collections.min(medians))
-        .mapToObj(peers::get)
-        .toList();
   }
 
   /** Shows whether the generator, not the server, set the highest rate. */

@@ -23,7 +23,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -48,18 +47,14 @@ public final class Repositories implements Group {
   @Override
   public void measure(Run run, Lab lab) throws Exception {
     Path root = lab.folder("root");
-    SourceTree tree =
-        run.tree().isPresent()
-            ? SourceTree.copyOf(run.tree().get(), root)
-            : SourceTree.ofJdkAndPackages(lab.peers(), root);
+    SourceTree tree = run.sourceTree(lab, root);
     for (String words : List.of("init -q", "add -A", "commit -q -m Start")) {
       lab.run(
           in(
               root,
               lab,
               "git -c core.compression=0 -c gc.auto=0 -c user.name=Bench -c user.email=bench@example.test "
-                  + words),
-          Set.of(0));
+                  + words));
     }
     String changed = tree.files().getFirst();
     Files.writeString(root.resolve(changed), "\n", StandardOpenOption.APPEND);
@@ -113,10 +108,7 @@ public final class Repositories implements Group {
         Side ours = Side.repeating("ours", each);
         ours.round().run(WARM_UP);
         Contest.Result result = run.contest(0, 800, 5).times(List.of(ours), List.of(peer));
-        run.table()
-            .add(
-                Row.within(
-                    "Repeated " + tool + size, result.ours().getFirst(), result.peer(), times));
+        run.table().add(result.within("Repeated " + tool + size, times));
       }
     }
   }
@@ -146,7 +138,7 @@ public final class Repositories implements Group {
     return Side.repeating(
         line,
         () -> {
-          Lab.Output output = lab.run(in(root, lab, line), Set.of(0));
+          Lab.Output output = lab.run(in(root, lab, line));
           check.verify(output.text());
           return output.nanos();
         });

@@ -1,7 +1,10 @@
 package dev.fleetbridge.bench.groups;
 
+import dev.fleetbridge.bench.inputs.SourceTree;
 import dev.fleetbridge.bench.measuring.Contest;
 import dev.fleetbridge.bench.measuring.Table;
+import dev.fleetbridge.bench.systems.Lab;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -46,5 +49,11 @@ public record Run(Set<String> rows, boolean quick, long seed, Optional<Path> tre
   Contest contest(int heatMillis, int roundMillis, int rounds) {
     return new Contest(
         millis(heatMillis), millis(roundMillis), quick ? Math.min(rounds, 3) : rounds);
+  }
+
+  SourceTree sourceTree(Lab lab, Path target) throws IOException {
+    return tree.isPresent()
+        ? SourceTree.copyOf(tree.get(), target)
+        : SourceTree.ofJdkAndPackages(lab.peers(), target);
   }
 }

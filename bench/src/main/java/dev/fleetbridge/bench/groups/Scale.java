@@ -46,9 +46,7 @@ public final class Scale implements Group {
           var fleet = new Fleet(lab);
           Program gateway = fleet.up(CAPPED, "--no-local");
           Endpoint caller = fleet.connect("bench");
-          try (var devices =
-              new SimulatedFleet(
-                  lab.folder("devices"), lab.folder("gateway").resolve("fleetbridge"))) {
+          try (var devices = new SimulatedFleet(lab.folder("devices"), fleet.home(Fleet.GATEWAY))) {
             for (int size : List.of(100, 1000)) {
               String of = String.format(Locale.ROOT, "%,d devices: ", size);
               devices.growTo(size);

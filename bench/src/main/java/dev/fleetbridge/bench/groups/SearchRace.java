@@ -53,7 +53,7 @@ record SearchRace(Searchers searchers, Program device, Contest contest, Path out
           }
         };
     Contest.Result result = race(List.of(query), ours, outside);
-    return Row.within(work, result.ours().getFirst(), result.peer(), SCAN_TARGET);
+    return result.within(work, SCAN_TARGET);
   }
 
   /** Moves the tree in to stay, and waits until the index serves it. */
@@ -84,12 +84,12 @@ record SearchRace(Searchers searchers, Program device, Contest contest, Path out
 
   Row indexed(String work, List<Query> queries) throws Exception {
     Contest.Result result = repeated(queries);
-    return Row.faster(work, result.ours().getFirst(), result.peer(), INDEXED_TARGET);
+    return result.faster(work, INDEXED_TARGET);
   }
 
   Row scanned(String work, List<Query> queries) throws Exception {
     Contest.Result result = repeated(queries);
-    return Row.within(work, result.ours().getFirst(), result.peer(), SCAN_TARGET);
+    return result.within(work, SCAN_TARGET);
   }
 
   private Contest.Result repeated(List<Query> queries) throws Exception {

@@ -43,10 +43,7 @@ public final class Searches implements Group {
   @Override
   public void measure(Run run, Lab lab) throws Exception {
     Path outside = lab.folder("outside").resolve("tree");
-    SourceTree tree =
-        run.tree().isPresent()
-            ? SourceTree.copyOf(run.tree().get(), outside)
-            : SourceTree.ofJdkAndPackages(lab.peers(), outside);
+    SourceTree tree = run.sourceTree(lab, outside);
     var fleet = new Fleet(lab);
     fleet.up(Map.of(), "--no-local");
     Program device = fleet.enrol(Map.of(), "--root", lab.folder("root"));

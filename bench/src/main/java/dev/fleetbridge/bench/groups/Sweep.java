@@ -151,8 +151,7 @@ public final class Sweep implements Group {
 
   /** That route is served over HTTP alone, to tokens of its own. */
   private static void filesRoute(Run run, FullFleet fleet) throws Exception {
-    String token =
-        fleet.fleet().run(List.of("token", "create", "files", "--route", "files")).text().strip();
+    String token = fleet.fleet().token("files", "--route", "files");
     try (var http = new Clients(fleet.fleet().connect(token, "/files"), 1)) {
       var way = new Way("/mcp/files", http, desks(run, fleet, http, "route"), calls(run), Map.of());
       var timings = new Timings(List.of(way), run.table());

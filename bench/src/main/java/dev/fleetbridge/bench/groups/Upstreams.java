@@ -74,7 +74,7 @@ public final class Upstreams implements Group {
               run.contest(3500, 1000, 5)
                   .rates(
                       List.of(gateway.side("local", CLIENTS, ours), alone),
-                      Peer.sides(Reads.canKeepUp(peers, theirs), CLIENTS, theirs));
+                      Peer.sides(Peer.canKeepUp(peers, theirs), CLIENTS, theirs));
           Figure mine = result.ours().getFirst();
           Figure itself = result.ours().getLast();
           String work = "Upstream echo tool, local, 32 clients";
@@ -94,9 +94,7 @@ public final class Upstreams implements Group {
           Contest.Result result =
               run.contest(run.wants("upstream-rate") ? 600 : 3500, 500, 5)
                   .times(List.of(gateway.side("local", 1, ours)), Peer.sides(peers, 1, theirs));
-          table.add(
-              Row.note("Upstream echo tool, local, 1 client", result.ours().getFirst().shown())
-                  .beside(result.peer()));
+          table.add(result.note("Upstream echo tool, local, 1 client"));
         });
   }
 

@@ -21,8 +21,20 @@ public record Contest(Duration heat, Duration round, int rounds) {
   /** Lets a side finish compiling and collecting before the next one's turn. */
   private static final Duration PAUSE = Duration.ofMillis(50);
 
-  /** The median round of each of our sides, and of the best peer. */
-  public record Result(List<Figure> ours, Figure peer) {}
+  /** The median round of each of our sides, and of the best peer. Rows show our first. */
+  public record Result(List<Figure> ours, Figure peer) {
+    public Row faster(String work, double times) {
+      return Row.faster(work, ours.getFirst(), peer, times);
+    }
+
+    public Row within(String work, double times) {
+      return Row.within(work, ours.getFirst(), peer, times);
+    }
+
+    public Row note(String work) {
+      return Row.note(work, ours.getFirst().shown()).beside(peer);
+    }
+  }
 
   public Result rates(List<Side> ours, List<Side> peers) throws Exception {
     return run(ours, peers, Unit.PER_SECOND, Sample::perSecond);

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The repo tools, each on a new git repository in which one file in ten has changed. */
@@ -64,8 +63,7 @@ public record RepoCases(Desk desk) {
     }
     Lab lab = desk.fleet().lab();
     String commit = "git init -q --template= && git add -A && " + GIT + "commit -qm Start";
-    lab.run(
-        lab.command(Map.of(), List.of("sh", "-c", commit)).directory(folder.toFile()), Set.of(0));
+    lab.run(lab.command(Map.of(), List.of("sh", "-c", commit)).directory(folder.toFile()));
     for (int n = 0; n < files; n += 10) {
       Files.writeString(
           folder.resolve("module_" + n + ".py"),

@@ -18,11 +18,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Fleetbridge with its default config, run through the built launcher. */
 public final class Fleet {
+  public static final String GATEWAY = "gateway";
   public static final String LOCAL = "local";
   public static final String REMOTE = "remote";
 
@@ -34,10 +34,19 @@ public final class Fleet {
     this.lab = lab;
   }
 
+  public Path home(String machine) throws IOException {
+    return lab.folder(machine + "/fleetbridge");
+  }
+
+  /** Writes the device.yaml that {@link #REMOTE} will start with. */
+  public void configureRemote(String yaml) throws IOException {
+    Files.writeString(home(REMOTE).resolve("device.yaml"), yaml);
+  }
+
   /** Starts the gateway, and returns as soon as it says that calls can be routed. */
   public Program up(Map<String, String> variables, Object... flags) throws Exception {
     List<?> words = join(List.of("up", "--port", port, "--device-port", devicePort), flags);
-    Program gateway = lab.serve(launch("gateway", variables, words));
+    Program gateway = lab.serve(launch(GATEWAY, variables, words));
     gateway.await("the gateway", this::isHealthy);
     return gateway;
   }
@@ -68,8 +77,8 @@ public final class Fleet {
     return device;
   }
 
-  public String token(String name) throws IOException, InterruptedException {
-    return run(List.of("token", "create", name)).text().strip();
+  public String token(String name, Object... flags) throws IOException, InterruptedException {
+    return run(join(List.of("token", "create", name), flags)).text().strip();
   }
 
   /** A caller with a new token. */
@@ -89,36 +98,44 @@ public final class Fleet {
     return new RestClient(port, key);
   }
 
+  public String signInLink() throws IOException, InterruptedException {
+    return run(List.of("dashboard")).text().strip();
+  }
+
   /** A caller that has signed in by OAuth, and may read files. */
   public Endpoint signIn() throws IOException, InterruptedException {
-    return connect(
-        OAuthSignIn.accessToken(URI.create(run(List.of("dashboard")).text().strip())), "");
+    return connect(OAuthSignIn.accessToken(URI.create(signInLink())), "");
   }
 
   /** A command on the gateway's machine. */
   public ProcessBuilder command(Map<String, String> variables, List<?> words) throws IOException {
-    return launch("gateway", variables, words);
+    return launch(GATEWAY, variables, words);
   }
 
   public Lab.Output run(List<?> words) throws IOException, InterruptedException {
-    return lab.run(command(Map.of(), words), Set.of(0));
+    return lab.run(command(Map.of(), words));
   }
 
   /** Calls through `fleetbridge call`, timed from the start of the process to its end. */
   public Caller commandLine(Map<String, String> variables) {
     return call -> {
       List<?> words = join(List.of("call", call.tool()), call.pairs().toArray());
-      Lab.Output output = lab.run(command(variables, words), Set.of(0));
+      Lab.Output output = lab.run(command(variables, words));
       call.check().verify(output.text());
       return new Reply(output.text(), false, output.nanos());
     };
   }
 
-  ProcessBuilder launch(String machine, Map<String, String> variables, List<?> words)
+  /** What a command prints on the machine of {@link #REMOTE}. */
+  String onRemote(Object... words) throws IOException, InterruptedException {
+    return lab.run(launch(REMOTE, Map.of(), List.of(words))).text().strip();
+  }
+
+  private ProcessBuilder launch(String machine, Map<String, String> variables, List<?> words)
       throws IOException {
     Path launcher = lab.checkout().resolve("cli/target/distribution/bin/fleetbridge");
     var all = new HashMap<>(variables);
-    all.put("FLEETBRIDGE_HOME", lab.folder(machine).resolve("fleetbridge").toString());
+    all.put("FLEETBRIDGE_HOME", home(machine).toString());
     // The caller's JVM flags come last, so that a profiler can be attached to any row.
     all.merge(
         "FLEETBRIDGE_JAVA_OPTS",

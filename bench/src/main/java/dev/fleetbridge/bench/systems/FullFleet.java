@@ -6,9 +6,7 @@ import dev.fleetbridge.runtime.audit.AuditReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A gateway and one remote device that offers every tool, with an upstream server named `up`. */
 public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, Path root) {
@@ -19,12 +17,10 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
   public static FullFleet start(Lab lab, Map<String, String> variables) throws Exception {
     var fleet = new Fleet(lab);
     Files.writeString(
-        lab.folder("gateway/fleetbridge").resolve("gateway.yaml"),
-        "files_route: {device: remote}\n");
+        fleet.home(Fleet.GATEWAY).resolve("gateway.yaml"), "files_route: {device: remote}\n");
     // The only device is every call's default.
     Program gateway = fleet.up(Map.of(), "--no-local");
-    Files.writeString(
-        lab.folder(Fleet.REMOTE + "/fleetbridge").resolve("device.yaml"),
+    fleet.configureRemote(
         """
         filesystem: {roots: ['%1$s'], writable_roots: ['%1$s']}
         commands: {mode: unrestricted}
@@ -49,10 +45,7 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
 
   /** A token with every scope, for the route `computer` or `rest`. */
   public String token(String name, String route) throws IOException, InterruptedException {
-    return fleet
-        .run(List.of("token", "create", name, "--route", route, "--scopes", SCOPES))
-        .text()
-        .strip();
+    return fleet.token(name, "--route", route, "--scopes", SCOPES);
   }
 
   public Endpoint connect(String token) throws IOException {
@@ -60,7 +53,7 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
   }
 
   public void startBrowser(String token) throws Exception {
-    Surfer.pair(lab, onDevice("browser", "setup"), connect(token));
+    Surfer.pair(lab, fleet.onRemote("browser", "setup"), connect(token));
   }
 
   /**
@@ -68,7 +61,7 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
    */
   public String idOfLastCall(String tool) throws IOException {
     return AuditReader.newest(
-            lab.folder(Fleet.REMOTE + "/fleetbridge/audit"),
+            fleet.home(Fleet.REMOTE).resolve("audit"),
             "device",
             1,
             found -> found.path("tool").asText().equals(tool))
@@ -80,7 +73,7 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
   /** Changes a key of device.yaml, and waits until the running device has adopted it. */
   public void set(String key, Object value) throws Exception {
     long before = adoptions();
-    onDevice("config", "set", key, value);
+    fleet.onRemote("config", "set", key, value);
     device.await("the change of " + key, () -> adoptions() > before);
   }
 
@@ -89,9 +82,5 @@ public record FullFleet(Lab lab, Fleet fleet, Program gateway, Program device, P
         .lines()
         .filter(line -> line.contains("Adopted the change"))
         .count();
-  }
-
-  private String onDevice(Object... words) throws IOException, InterruptedException {
-    return lab.run(fleet.launch(Fleet.REMOTE, Map.of(), List.of(words)), Set.of(0)).text().strip();
   }
 }

@@ -75,7 +75,11 @@ public final class Lab implements AutoCloseable {
   }
 
   public Output run(Object... words) throws IOException, InterruptedException {
-    return run(command(Map.of(), List.of(words)), Set.of(0));
+    return run(command(Map.of(), List.of(words)));
+  }
+
+  public Output run(ProcessBuilder command) throws IOException, InterruptedException {
+    return run(command, Set.of(0));
   }
 
   public Output run(ProcessBuilder command, Set<Integer> goodExits)

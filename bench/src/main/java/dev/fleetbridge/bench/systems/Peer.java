@@ -10,11 +10,14 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A stdio MCP server behind an HTTP bridge, in one of the ways that the bridge can serve it. */
 public record Peer(String name, Endpoint endpoint) {
@@ -100,5 +103,17 @@ public record Peer(String name, Endpoint endpoint) {
       throws Exception {
     String winner = contest.times(List.of(), sides(peers, 1, calls)).peer().side();
     return peers.stream().filter(peer -> peer.name.equals(winner)).findAny().orElseThrow();
+  }
+
+  /** Leaves out a bridge that starts a server for every call: 32 at once would only waste time. */
+  public static List<Peer> canKeepUp(List<Peer> peers, Supplier<Call> calls) throws Exception {
+    var medians = new ArrayList<Double>();
+    for (Side side : sides(peers, 1, calls)) {
+      medians.add(side.round().run(Duration.ofMillis(300)).medianMillis());
+    }
+    return IntStream.range(0, peers.size())
+        .filter(i -> medians.get(i) < 20 * Collections.min(medians))
+        .mapToObj(peers::get)
+        .toList();
   }
 }

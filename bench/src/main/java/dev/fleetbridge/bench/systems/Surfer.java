@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,19 +28,10 @@ public record Surfer(
   public static Surfer ours(Lab lab) throws Exception {
     var fleet = new Fleet(lab);
     fleet.up(Map.of(), "--no-local");
-    Files.writeString(
-        lab.folder(Fleet.REMOTE + "/fleetbridge").resolve("device.yaml"),
-        "browser:\n  trusted_domains: [127.0.0.1]\n");
-    String extension =
-        lab.run(fleet.launch(Fleet.REMOTE, Map.of(), List.of("browser", "setup")), Set.of(0))
-            .text()
-            .strip();
+    fleet.configureRemote("browser:\n  trusted_domains: [127.0.0.1]\n");
+    String extension = fleet.onRemote("browser", "setup");
     fleet.enrol(Map.of(), "--root", lab.folder("root"));
-    String token =
-        fleet
-            .run(List.of("token", "create", "bench", "--scopes", "browser:read,browser:act"))
-            .text()
-            .strip();
+    String token = fleet.token("bench", "--scopes", "browser:read,browser:act");
     Endpoint gateway = fleet.connect(token, "?toolsets=browser");
     pair(lab, extension, gateway);
     return new Surfer(
