@@ -16,10 +16,12 @@ final class DashboardHint {
   private DashboardHint() {}
 
   static String of(Gateway gateway, boolean isFirstRun, List<String> roots) {
+    // `start` passes what its node prints on to its own output, wherever that leads.
     boolean isPrivate =
-        logFile()
-            .map(log -> isFirstRun && roots.stream().noneMatch(root -> holds(root, log)))
-            .orElseGet(Terminal::isInteractive);
+        System.getenv(RunningNode.STARTED_BY) == null
+            && logFile()
+                .map(log -> isFirstRun && roots.stream().noneMatch(root -> holds(root, log)))
+                .orElseGet(Terminal::isInteractive);
     return isPrivate
         ? "Open the dashboard. This link works once, for %s minutes:\n  %s"
             .formatted(SignInLinks.LIFETIME.toMinutes(), gateway.signInLink())

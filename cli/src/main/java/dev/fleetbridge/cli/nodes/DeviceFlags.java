@@ -59,10 +59,7 @@ public final class DeviceFlags {
 
   /** No flags, if device.yaml says the same: they would only hold back later changes to it. */
   DeviceFlags beyond(Settings<DevicePolicy> applied) {
-    return applied.isFirstRun()
-            || applied.value().equals(ConfigFiles.load(applied.file(), DevicePolicy.class))
-        ? new DeviceFlags()
-        : this;
+    return applied.isBeyondFile() ? this : new DeviceFlags();
   }
 
   /** device.yaml, widened for this run by the flags. */

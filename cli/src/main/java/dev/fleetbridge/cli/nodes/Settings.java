@@ -33,6 +33,11 @@ public record Settings<T>(T value, Path file, ObjectNode keys, boolean isFirstRu
     return new Settings<>(value, file, keys, Files.notExists(file), title);
   }
 
+  /** Whether the flags say something that the file does not, and will not. */
+  boolean isBeyondFile() {
+    return !isFirstRun && !value.equals(ConfigFiles.load(file, value.getClass()));
+  }
+
   /** What to say of flags that came too late to be saved. */
   String flagsAreNotKept() {
     return file

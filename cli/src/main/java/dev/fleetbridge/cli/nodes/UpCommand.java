@@ -100,6 +100,9 @@ public final class UpCommand implements Callable<Integer> {
             Terminal.guide(
                 Foreground.policyOf(
                     device.join(), config.value().hostedDevice(), policy.orElseThrow())));
+    if (config.isBeyondFile()) {
+      Terminal.guide(config.flagsAreNotKept());
+    }
     if (!lasting.isEmpty()) {
       Terminal.guide(policy.orElseThrow().flagsAreNotKept());
     }
@@ -114,7 +117,7 @@ public final class UpCommand implements Callable<Integer> {
             home,
             Stream.of(
                     NodeKind.GATEWAY.command(),
-                    config.isFirstRun() ? List.<String>of() : words(),
+                    config.isBeyondFile() ? words() : List.<String>of(),
                     lasting.words())
                 .flatMap(List::stream)
                 .toList()));

@@ -50,7 +50,8 @@ class OperationIT {
     Machine.Output started =
         owner.run("start", "--root", ".", "--device-port", "" + fleet.devicePort());
     assertThat(started.exitCode()).as(started.err()).isZero();
-    assertThat(started.err()).contains("is up.", "Running in the background");
+    assertThat(started.err())
+        .contains("is up.", "Running in the background", "gateway.yaml exists");
     assertThat(owner.run("start").err()).contains("running already");
     assertThat(owner.run("start", "--write").refusal()).contains("ALREADY_RUNNING");
     assertThat(owner.run("connect", "cursor").json().at("/mcpServers/fleetbridge/url").asText())
@@ -74,6 +75,13 @@ class OperationIT {
     assertThat(owner.run("status").refusal()).contains("fleetbridge up");
     assertThat(owner.run("stop").err()).contains("Nothing is running");
     assertThat(owner.run("start", "--no-such-flag").refusal()).contains("Unknown option");
+  }
+
+  @Test
+  void a_first_start_prints_no_sign_in_link_since_its_output_may_lie_in_a_root() {
+    assertThat(owner.run("start", "--port", "0", "--device-port", "0").err())
+        .contains("For a link to the dashboard")
+        .doesNotContain("sign-in#");
   }
 
   @Test

@@ -54,6 +54,8 @@ class SettingUpIT {
         .contains("Did you mean 'mode'?");
     assertThat(machine.run("config", "set", "profile", "lax").refusal())
         .contains("one of strict, balanced, full");
+    assertThat(machine.run("config", "set", "filesystem.roots", "code").refusal())
+        .contains("'code' is a relative path");
     assertThat(machine.run("config", "set", "commands.readable", "sdk").refusal())
         .contains("relative");
     assertThat(Machine.read(file)).isEqualTo(saved);

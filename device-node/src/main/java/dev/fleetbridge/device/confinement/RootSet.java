@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.policy.files.FilesystemPolicy;
 import dev.fleetbridge.policy.files.PathRules;
-import dev.fleetbridge.protocol.ErrorCode;
-import dev.fleetbridge.protocol.Names;
-import dev.fleetbridge.protocol.Refusal;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -121,14 +118,7 @@ final class RootSet {
   }
 
   private static Path configuredPath(String text) {
-    Path path = Spelling.parse(text);
-    if (!path.isAbsolute()) {
-      throw new Refusal(
-          ErrorCode.INVALID_CONFIG,
-          "The root " + Names.quote(text) + " is a relative path.",
-          "Write it in device.yaml as an absolute path, or starting with ~/.");
-    }
-    return real(path, true);
+    return real(Spelling.parse(text), true);
   }
 
   private static Path real(Path path, boolean followLast) {

@@ -44,7 +44,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** The repo toolset. Commands wait on a pool of their own, so a long build delays no look-up. */
@@ -65,8 +65,9 @@ public final class RepoWorkers implements Capability<RepoTool> {
   private final Sources sources;
   private final Outlines outlines;
   private final ProcessWorkers processes;
-  private final Executor reading = Pools.bounded("repo", READING_THREADS, QUEUED_CALLS);
-  private final Executor running = Pools.bounded("repo-commands", RUNNING_THREADS, QUEUED_CALLS);
+  private final ExecutorService reading = Pools.bounded("repo", READING_THREADS, QUEUED_CALLS);
+  private final ExecutorService running =
+      Pools.bounded("repo-commands", RUNNING_THREADS, QUEUED_CALLS);
 
   public RepoWorkers(
       DeviceSettings settings, Roots roots, Inventory inventory, ProcessWorkers processes) {
@@ -84,6 +85,12 @@ public final class RepoWorkers implements Capability<RepoTool> {
   @Override
   public boolean offers(Class<? extends RepoTool> tool) {
     return !NEED_COMMANDS.contains(tool) || processes.runner().isOn();
+  }
+
+  @Override
+  public void retire() {
+    reading.shutdown();
+    running.shutdown();
   }
 
   @Override

@@ -73,6 +73,7 @@ public final class Transfers implements Capability<CopyEnd>, CopySteps {
     var stopping =
         new Problem(ErrorCode.DEVICE_OFFLINE, "The device is stopping.", "Copy again later.");
     open.values().forEach(transfer -> transfer.end(stopping));
+    threads.shutdown();
   }
 
   @Override

@@ -53,7 +53,7 @@ record DeviceDesk(OwnerDesk desk) {
             .orElse("");
     if (Listeners.isLoopback(desk.standing().deviceHost())) {
       guidance +=
-          "\nThe invite's address is loopback, so it works only on this machine. For another, start with `up --device-host ADDR`.";
+          "\nThe invite's address is loopback, so it works only on this machine. For another, run `config set devices.host ADDR` and `restart`, or start with `up --device-host ADDR`.";
     }
     return new ControlAnswer(true, invite.encode(), guidance);
   }

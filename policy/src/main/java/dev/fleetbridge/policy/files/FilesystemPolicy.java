@@ -36,6 +36,8 @@ public record FilesystemPolicy(
     @Default("{}") Trash trash) {
 
   public FilesystemPolicy {
+    ConfiguredPaths.requireAbsolute("roots", roots);
+    ConfiguredPaths.requireAbsolute("writable_roots", writableRoots);
     deny.forEach(PathGlob::parse);
     denyExcept.forEach(PathGlob::parse);
   }
