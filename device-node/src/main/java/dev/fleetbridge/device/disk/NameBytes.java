@@ -33,7 +33,8 @@ public final class NameBytes {
     return decode(bytes, 0, bytes.length);
   }
 
-  static byte[] encode(String name) {
+  /** The bytes that the kernel knows a name or a path by. */
+  public static byte[] encode(String name) {
     if (name.indexOf(ESCAPE_LEAD) < 0) {
       return name.getBytes(UTF_8);
     }

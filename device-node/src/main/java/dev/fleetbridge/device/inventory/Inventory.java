@@ -105,7 +105,8 @@ public final class Inventory implements AutoCloseable {
       return known;
     }
     var view = new View(folder, above, isRoot(folder.path), listing, sources);
-    folder.view = view;
+    // An unwatched view never holds again, and would keep all that was read below it in memory.
+    folder.view = listing.trust == Trust.NONE ? null : view;
     return view;
   }
 

@@ -1,6 +1,7 @@
 package dev.fleetbridge.device.inventory;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A path in the tree of folders. Only {@link Watches} changes its place there, under its lock. */
@@ -39,6 +40,11 @@ public final class KnownFolder {
 
   public String name() {
     return name;
+  }
+
+  /** Its entries when it was last read under a watch. They may be out of date. */
+  public List<KnownEntry> rememberedEntries() {
+    return listing.visible;
   }
 
   /** Whether its entries are known without reading the disk. */

@@ -3,9 +3,9 @@ package dev.fleetbridge.device.inventory;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.device.disk.Folder;
+import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.linux.Syscall;
 import java.io.IOException;
@@ -27,9 +27,11 @@ public final class Stamps {
   private static final byte[] ITSELF = {};
   private static final int AT_FDCWD = -100;
   private static final int NO_FOLLOW_OR_EMPTY_PATH = 0x100 | 0x1000;
-  private static final int CTIME_INODE_SIZE = 0x80 | 0x100 | 0x200;
+
+  private static final int O_PATH_CLOEXEC = 010000000 | 02000000;
+  private static final int SEEK_DATA = 3;
   private static final int WRITE_AND_WAIT = 7;
-  private static final int STATX_BYTES = 256;
+  private static final int STAT_BYTES = 144;
   private static final int MAX_PATH_BYTES = 4096;
   private static final long FS_IOC_FIEMAP = 0xc020660bL;
   private static final int FIEMAP_BYTES = 32;
@@ -37,22 +39,35 @@ public final class Stamps {
   private static final int FIEMAP_FLAGS = 16;
   private static final int FIEMAP_FLAG_SYNC = 1;
 
-  private static final int INODE = 32;
-  private static final int SIZE = 40;
-  private static final int CHANGED_SECONDS = 96;
-  private static final int CHANGED_NANOS = 104;
-  private static final int DEVICE = 136;
+  // Both processors have these at the same places of a struct stat, which costs less than a statx.
+  private static final int DEVICE = 0;
+  private static final int INODE = 8;
+  private static final int SIZE = 48;
+  private static final int CHANGED_SECONDS = 104;
+  private static final int CHANGED_NANOS = 112;
 
   /** A second change within one tick of the file system's clock would get the same time. */
   private static final Duration FINE_TICK = Duration.ofMillis(100);
 
   private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
-  private final MemorySegment memory = Arena.ofAuto().allocate(STATX_BYTES + MAX_PATH_BYTES, 8);
+  private final MemorySegment memory = Arena.ofAuto().allocate(STAT_BYTES + MAX_PATH_BYTES, 8);
 
-  /** The present stamp of a folder's entry, whose name is given in UTF-8. */
+  /** The present stamp of a folder's entry, by its {@link NameBytes}. */
   public long of(Folder folder, byte[] name) {
-    return look(folder.descriptor(), name) ? stamp() : NONE;
+    return of(folder.descriptor(), ITSELF, name);
+  }
+
+  /** The same for a folder below the open one. The way there is empty or ends in a slash. */
+  long of(int descriptor, byte[] way, byte[] name) {
+    return look(descriptor, way, name) ? stamp() : NONE;
+  }
+
+  /** A descriptor that is only good for looking up names, or a negative number. */
+  int reach(byte[] folder) {
+    return putPath(folder, ITSELF)
+        ? (int) Syscall.OPENAT.call(AT_FDCWD, memory.address() + STAT_BYTES, O_PATH_CLOEXEC)
+        : -1;
   }
 
   /**
@@ -60,18 +75,24 @@ public final class Stamps {
    * changed too lately to tell. A mapped page that is already dirty can be written again without a
    * trace, so the file's dirty pages, if it has any, are written back first.
    *
-   * @throws IOException if they cannot be, so that no stamp would ever hold
+   * @throws IOException if no stamp would ever hold for this file
    */
-  public long settle(OpenFile file, Trust trust) throws IOException {
-    if (!look(file.descriptor(), ITSELF)) {
+  public long settle(OpenFile file) throws IOException {
+    Trust trust = Trust.of(file); // A file can be a mount of its own.
+    if (!trust.coversContent()) {
+      throw new IOException("its file system may not show a change");
+    }
+    if (!look(file.descriptor(), ITSELF, ITSELF)) {
       return NONE;
     }
-    int nanos = memory.get(JAVA_INT, CHANGED_NANOS);
+    long nanos = memory.get(JAVA_LONG, CHANGED_NANOS);
     var changed = Instant.ofEpochSecond(memory.get(JAVA_LONG, CHANGED_SECONDS), nanos);
     if (changed.plus(nanos == 0 ? COARSE_TICK : FINE_TICK).isAfter(Instant.now())) {
       return NONE;
     }
     long stamp = stamp();
+    // A write sets the time first and may then take long. This waits for the lock that it holds.
+    Syscall.LSEEK.call(file.descriptor(), 0, SEEK_DATA);
     long result =
         trust == Trust.LAYERED_CONTENT
             ? writeBackThroughLayers(file)
@@ -89,11 +110,11 @@ public final class Stamps {
 
   /** Which file or folder a path leads to. */
   long identity(Path path) {
-    return look(AT_FDCWD, path.toString().getBytes(UTF_8)) ? identity() : NONE;
+    return look(AT_FDCWD, ITSELF, NameBytes.encode(path.toString())) ? identity() : NONE;
   }
 
   long identity(Folder folder) {
-    return look(folder.descriptor(), ITSELF) ? identity() : NONE;
+    return look(folder.descriptor(), ITSELF, ITSELF) ? identity() : NONE;
   }
 
   /**
@@ -102,7 +123,7 @@ public final class Stamps {
    * tmpfs layer. This works on the first, and fails on the second.
    */
   private long writeBackThroughLayers(OpenFile file) {
-    MemorySegment request = memory.asSlice(STATX_BYTES, FIEMAP_BYTES).fill((byte) 0);
+    MemorySegment request = memory.asSlice(STAT_BYTES, FIEMAP_BYTES).fill((byte) 0);
     request.set(JAVA_LONG, FIEMAP_LENGTH, 1);
     request.set(JAVA_INT, FIEMAP_FLAGS, FIEMAP_FLAG_SYNC);
     return Syscall.IOCTL.call(file.descriptor(), FS_IOC_FIEMAP, request.address());
@@ -115,19 +136,24 @@ public final class Stamps {
   private long stamp() {
     long stamp = mix(identity(), memory.get(JAVA_LONG, SIZE));
     stamp = mix(stamp, memory.get(JAVA_LONG, CHANGED_SECONDS));
-    return mix(stamp, memory.get(JAVA_INT, CHANGED_NANOS)) | 1;
+    return mix(stamp, memory.get(JAVA_LONG, CHANGED_NANOS)) | 1;
   }
 
-  private boolean look(int descriptor, byte[] bytes) {
-    if (bytes.length >= MAX_PATH_BYTES) {
+  private boolean look(int descriptor, byte[] way, byte[] name) {
+    long stat = memory.address();
+    return putPath(way, name)
+        && Syscall.NEWFSTATAT.call(descriptor, stat + STAT_BYTES, stat, NO_FOLLOW_OR_EMPTY_PATH)
+            == 0;
+  }
+
+  private boolean putPath(byte[] way, byte[] name) {
+    if (way.length + name.length >= MAX_PATH_BYTES) {
       return false;
     }
-    MemorySegment.copy(bytes, 0, memory, JAVA_BYTE, STATX_BYTES, bytes.length);
-    memory.set(JAVA_BYTE, STATX_BYTES + bytes.length, (byte) 0);
-    long statx = memory.address();
-    return Syscall.STATX.call(
-            descriptor, statx + STATX_BYTES, NO_FOLLOW_OR_EMPTY_PATH, CTIME_INODE_SIZE, statx)
-        == 0;
+    MemorySegment.copy(way, 0, memory, JAVA_BYTE, STAT_BYTES, way.length);
+    MemorySegment.copy(name, 0, memory, JAVA_BYTE, STAT_BYTES + way.length, name.length);
+    memory.set(JAVA_BYTE, STAT_BYTES + way.length + name.length, (byte) 0);
+    return true;
   }
 
   private static long mix(long hash, long value) {

@@ -2,7 +2,7 @@ package dev.fleetbridge.device.inventory;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import dev.fleetbridge.device.disk.Folder;
+import dev.fleetbridge.device.disk.Handle;
 import dev.fleetbridge.device.linux.Syscall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -20,10 +20,10 @@ public enum Trust {
 
   private static final int STATFS_BYTES = 128;
 
-  static Trust of(Folder folder) {
+  static Trust of(Handle opened) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment statfs = arena.allocate(STATFS_BYTES, 8);
-      boolean known = Syscall.FSTATFS.call(folder.descriptor(), statfs.address()) == 0;
+      boolean known = Syscall.FSTATFS.call(opened.descriptor(), statfs.address()) == 0;
       return switch (known ? statfs.get(JAVA_INT, 0) : 0) {
         case 0xef53, 0x58465342, 0x9123683e, 0xf2f52010 -> CONTENT; // ext4, XFS, Btrfs, F2FS
         case 0x794c7630 -> LAYERED_CONTENT; // overlayfs

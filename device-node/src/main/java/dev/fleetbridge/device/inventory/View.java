@@ -1,10 +1,12 @@
 package dev.fleetbridge.device.inventory;
 
 import dev.fleetbridge.device.disk.Kind;
+import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.ignore.IgnoreFiles;
 import dev.fleetbridge.device.ignore.IgnoreRules;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ public final class View {
 
   private final boolean hasIgnoreFiles;
   private volatile @Nullable Selection usual;
+  private volatile byte @Nullable [] pathBytes;
 
   /** The rules of a folder above a root do not reach into it. */
   View(
@@ -67,9 +70,25 @@ public final class View {
     return known;
   }
 
+  /** The entries that one of its selections lacks. */
+  public List<KnownEntry> leftOutOf(Selection selection) {
+    var selected = new HashSet<>(selection.entries());
+    return listing.visible.stream().filter(entry -> !selected.contains(entry)).toList();
+  }
+
   /** The names that the deny list covers. */
   public List<String> hiddenNames() {
     return listing.hidden.stream().map(entry -> entry.name()).toList();
+  }
+
+  /** The path as the kernel knows it, with a slash at its end. */
+  byte[] pathBytes() {
+    byte[] known = pathBytes;
+    if (known == null) {
+      known = NameBytes.encode(folder.path + "/");
+      pathBytes = known;
+    }
+    return known;
   }
 
   KnownFolder folder() {

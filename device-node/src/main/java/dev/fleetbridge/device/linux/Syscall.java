@@ -33,6 +33,7 @@ public enum Syscall {
   OPENAT(257, 56),
   MKDIRAT(258, 34),
   MKNODAT(259, 33),
+  NEWFSTATAT(262, 79),
   UNLINKAT(263, 35),
   LINKAT(265, 37),
   SYMLINKAT(266, 36),

@@ -142,7 +142,7 @@ final class SearchWorker {
 
   /** Runs on a thread of the pool. */
   private void run(Lane lane) {
-    try {
+    try (lane) {
       for (Agenda.Item item; (item = agenda.claim(lane)) != null; ) {
         agenda.finish(item, lane, lane.run(item.task()));
       }

@@ -174,6 +174,7 @@ public final class SearchWorkers implements Capability<SearchTool> {
       var search = new Search(Handles.create(settings.name()), call, job);
       searches.admit(search);
       job.onCancel(() -> search.end(SearchStatus.CANCELLED));
+      planner.indexer().giveWayUntil(search.ended());
       Task first = planner.begin(call, search::resolved);
       var agenda = new Agenda(search, lane -> job.within(() -> first.run(lane)));
       Duration stall = Duration.ofMillis(settings.policy().search().stallMs());

@@ -223,15 +223,15 @@ public record Encoding(Charset charset, int bomLength) {
 
   private static boolean hasNul(ByteBuffer bytes, int start, int end) {
     int at = start;
-    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+    long zeros = 0;
+    // A loop of this form, with no early exit, is one that the compiler unrolls.
+    for (int last = end - Long.BYTES; at <= last; at += Long.BYTES) {
       long word = bytes.getLong(at);
-      if (((word - LOW_BITS) & ~word & HIGH_BITS) != 0) {
-        return true;
-      }
+      zeros |= (word - LOW_BITS) & ~word;
     }
     while (at < end && bytes.get(at) != 0) {
       at++;
     }
-    return at < end;
+    return (zeros & HIGH_BITS) != 0 || at < end;
   }
 }

@@ -101,6 +101,18 @@ class IndexFreshnessTest {
     assertThat(Long.parseLong("0" + indexBytes)).isLessThanOrEqualTo(visibleBytes / 10);
   }
 
+  @Test
+  void what_becomes_ignored_gives_its_memory_back() throws IOException {
+    rig.awaitIndex(0);
+    assertThat(rig.isSummarised(file)).isEqualTo(rig.canIndex());
+
+    rig.write(".gitignore", "a/\n");
+    rig.write("later", BEFORE);
+    rig.awaitIndex(0);
+
+    assertThat(rig.isSummarised(file)).isFalse();
+  }
+
   @ParameterizedTest
   @Tag("heavy")
   @ValueSource(strings = {"tmpfs", "overlay", "volatile overlay", "overlay on tmpfs", "bind"})
@@ -147,6 +159,27 @@ class IndexFreshnessTest {
       }
     }
     assertThat(rig.all(rig.names("file"))).containsExactly("a/file");
+  }
+
+  @Test
+  @Tag("heavy")
+  void a_mapped_write_to_one_file_that_is_mounted_from_tmpfs_is_seen() throws Exception {
+    Path memory = Files.createDirectory(folder.resolve("memory"));
+    run("mount", "-t", "tmpfs", "none", memory.toString());
+    Path source = Files.writeString(memory.resolve("source"), BEFORE);
+    run("mount", "--bind", source.toString(), file.toString());
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment mapped = map(source, arena);
+      mapped.copyFrom(MemorySegment.ofArray("odd".getBytes(UTF_8)));
+      // A pass that finds the later file settled finds the mounted one settled too.
+      rig.write("a/later", BEFORE);
+      rig.awaitIndex(1);
+      mapped.copyFrom(MemorySegment.ofArray(AFTER));
+
+      assertThat(found()).containsExactly("a/file:1:new thing");
+    } finally {
+      run("umount", "--lazy", file.toString(), memory.toString());
+    }
   }
 
   private List<String> found() {

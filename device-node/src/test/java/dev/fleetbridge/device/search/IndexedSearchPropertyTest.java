@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.device.TestDevice;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -93,7 +96,7 @@ class IndexedSearchPropertyTest {
       save(file, random);
       return;
     }
-    switch (random.nextInt(8)) {
+    switch (random.nextInt(9)) {
       case 0 -> Files.delete(file);
       case 1 -> Files.writeString(file, pick(random, WORDS) + "\n", StandardOpenOption.APPEND);
       case 2 -> save(Files.createLink(outside, file), random);
@@ -101,7 +104,19 @@ class IndexedSearchPropertyTest {
       case 4 -> Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
       case 5 -> Files.writeString(file.resolveSibling(".gitignore"), pick(random, RULES));
       case 6 -> swap(file.getParent(), target.getParent(), outside);
+      case 7 -> overwriteThroughMapping(file, pick(random, WORDS));
       default -> save(file, random);
+    }
+  }
+
+  /** It keeps the size and gives no notice. */
+  private static void overwriteThroughMapping(Path file, String word) throws IOException {
+    try (FileChannel channel =
+            FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        Arena arena = Arena.ofConfined()) {
+      channel
+          .map(FileChannel.MapMode.READ_WRITE, 0, channel.size(), arena)
+          .copyFrom(MemorySegment.ofArray(word.getBytes(UTF_8)));
     }
   }
 

@@ -39,6 +39,7 @@ class RipgrepComparisonTest {
     plain.write("java.base/.gitignore", "!*SocketImpl.java\njava/**/spi\n");
     assertThat(new ProcessBuilder("sync", "-f", folder.toString()).start().waitFor()).isZero();
     indexed = new SearchRig(plain.root, folder.resolve("other"), "");
+    assertThat(indexed.canIndex()).as("%s is on a file system that is indexed", folder).isTrue();
     indexed.awaitIndex(500);
   }
 

@@ -89,6 +89,11 @@ final class SearchRig implements AutoCloseable {
     }
   }
 
+  boolean isSummarised(Path file) throws DiskException {
+    return inventory.view(file.getParent()).select(true, true).files().stream()
+        .anyMatch(entry -> file.endsWith(entry.name()) && entry.summary() != null);
+  }
+
   boolean canIndex() throws DiskException {
     return inventory.view(root).trust().coversContent();
   }

@@ -122,7 +122,8 @@ public final class Lookup {
   private boolean isRuledOut(Folder folder, KnownEntry file, Stamps stamps) {
     FileMemo memo = FileMemo.of(file);
     long[] summary = file.summary();
-    if (index.ask(folder, List.of(file), stamps)[0] == IndexQuery.Answer.MUST_READ) {
+    if (index.ask(List.of(file), name -> stamps.of(folder, name))[0]
+        == IndexQuery.Answer.MUST_READ) {
       return false;
     }
     // The indexer may have put another in its place meanwhile.

@@ -1,9 +1,8 @@
 package dev.fleetbridge.device.search.index;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.fleetbridge.device.disk.DiskException;
 import dev.fleetbridge.device.disk.Folder;
+import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownEntry;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /** One walk over the files that a default search reads, summarising those that have changed. */
 final class IndexPass {
@@ -52,6 +52,7 @@ final class IndexPass {
 
   private void visit(View view) {
     Selection selection = view.select(false, false);
+    release(view.leftOutOf(selection));
     for (KnownFolder folder : selection.folders()) {
       try {
         if (!inventory.isRoot(folder.path())) {
@@ -65,7 +66,7 @@ final class IndexPass {
       try (Folder folder = inventory.open(view)) {
         for (KnownEntry entry : selection.files()) {
           if (!stillHolds(folder, entry)) {
-            summarise(folder, entry, view.trust());
+            summarise(folder, entry);
           }
         }
       } catch (DiskException unreadable) {
@@ -74,11 +75,25 @@ final class IndexPass {
     }
   }
 
+  /** Frees the summaries of what has become ignored, which the budget no longer counts. */
+  private void release(List<KnownEntry> leftOut) {
+    var entries = new ArrayDeque<>(leftOut);
+    while (!entries.isEmpty()) {
+      KnownEntry entry = entries.pop();
+      KnownFolder folder = entry.folder();
+      if (folder == null) {
+        entry.setSummary(null);
+      } else if (!inventory.isRoot(folder.path())) {
+        entries.addAll(folder.rememberedEntries());
+      }
+    }
+  }
+
   private boolean stillHolds(Folder folder, KnownEntry entry) {
     long[] summary = entry.summary();
     if (summary == null
         || !Summaries.isUsable(summary)
-        || Summaries.stampOf(summary) != stamps.of(folder, entry.name().getBytes(UTF_8))) {
+        || Summaries.stampOf(summary) != stamps.of(folder, NameBytes.encode(entry.name()))) {
       return false;
     }
     if (!budget.take(Summaries.isBinary(summary) ? 0 : stamps.lastSize(), summary.length - 1)) {
@@ -88,7 +103,7 @@ final class IndexPass {
   }
 
   /** A notice of a write that was under way meanwhile clears the claim, and so the result. */
-  private void summarise(Folder folder, KnownEntry entry, Trust trust) {
+  private void summarise(Folder folder, KnownEntry entry) {
     long[] claim = new long[0];
     entry.setSummary(claim);
     try (OpenFile file = folder.file(entry.name());
@@ -98,7 +113,7 @@ final class IndexPass {
         entry.replaceSummary(claim, Summaries.DECLINED);
         return;
       }
-      long stamp = stamps.settle(file, trust);
+      long stamp = stamps.settle(file);
       entry.replaceSummary(claim, stamp == Stamps.NONE ? null : summaryOf(file, stamp));
     } catch (IOException unreadable) {
       entry.replaceSummary(claim, Summaries.DECLINED);

@@ -1,13 +1,10 @@
 package dev.fleetbridge.device.search.index;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.fleetbridge.device.disk.Folder;
+import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.inventory.KnownEntry;
-import dev.fleetbridge.device.inventory.Stamps;
 import dev.fleetbridge.device.search.matching.Requirement;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the index which files a pattern cannot match. Threads share it. */
@@ -30,19 +27,17 @@ public final class IndexQuery {
 
   private static final class AllOf implements Filter {
     private final int[] grams;
-    private final List<Filter> parts;
+    private final Filter[] parts;
 
     AllOf(int[] grams, List<Filter> parts) {
       this.grams = grams;
-      this.parts = parts;
+      this.parts = parts.toArray(Filter[]::new);
     }
 
     @Override
     public boolean admits(long[] summary) {
-      for (int gram : grams) {
-        if (!Summaries.mayHold(summary, gram)) {
-          return false;
-        }
+      if (!Summaries.mayHoldAll(summary, grams)) {
+        return false;
       }
       for (Filter part : parts) {
         if (!part.admits(summary)) {
@@ -53,7 +48,13 @@ public final class IndexQuery {
     }
   }
 
-  private record AnyOf(List<Filter> options) implements Filter {
+  private static final class AnyOf implements Filter {
+    private final Filter[] options;
+
+    AnyOf(List<Filter> options) {
+      this.options = options.toArray(Filter[]::new);
+    }
+
     @Override
     public boolean admits(long[] summary) {
       for (Filter option : options) {
@@ -71,20 +72,22 @@ public final class IndexQuery {
     this.onGap = onGap;
   }
 
-  /** Answers for each of some files of an open folder. */
-  public Answer[] ask(Folder folder, List<KnownEntry> files, Stamps stamps) {
+  /** Answers for some files of one folder. {@code stampOf} gives a name's present stamp there. */
+  public Answer[] ask(List<KnownEntry> files, ToLongFunction<byte[]> stampOf) {
     var summaries = new long[files.size()][];
     var names = new byte[files.size()][];
     // With no system call in this loop, the processor waits for many files' memory at once.
     for (int i = 0; i < summaries.length; i++) {
       summaries[i] = files.get(i).summary();
-      names[i] = files.get(i).name().getBytes(UTF_8);
+      names[i] = NameBytes.encode(files.get(i).name());
     }
     var answers = new Answer[files.size()];
-    Arrays.setAll(answers, i -> guess(summaries[i]));
+    for (int i = 0; i < answers.length; i++) {
+      answers[i] = guess(summaries[i]);
+    }
     for (int i = 0; i < answers.length; i++) {
       if (answers[i] != Answer.MUST_READ
-          && Summaries.stampOf(summaries[i]) != stamps.of(folder, names[i])) {
+          && Summaries.stampOf(summaries[i]) != stampOf.applyAsLong(names[i])) {
         onGap.run();
         answers[i] = Answer.MUST_READ;
       }

@@ -7,8 +7,11 @@ import dev.fleetbridge.device.linux.Kernel;
 import dev.fleetbridge.device.linux.Syscall;
 import dev.fleetbridge.runtime.Pools;
 import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,8 +23,11 @@ import org.slf4j.LoggerFactory;
 public final class Indexer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Indexer.class);
 
-  /** Lets the search that asked finish first, and a burst of changes settle. */
+  /** Lets a burst of changes settle. */
   private static final Duration DELAY = Duration.ofMillis(500);
+
+  /** How long a pass waits for a search to end. Even at low priority it would slow that down. */
+  private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
   private static final int NICENESS = 10;
 
@@ -30,6 +36,7 @@ public final class Indexer implements AutoCloseable {
   private final long maxBytes;
   private final ExecutorService thread = Pools.bounded("search-index", 1, 1);
   private final AtomicBoolean requested = new AtomicBoolean();
+  private volatile CountDownLatch latestSearch = new CountDownLatch(0);
   private volatile Extent extent = new Extent(0, 0, 0);
 
   /** What the latest pass left indexed. */
@@ -59,6 +66,13 @@ public final class Indexer implements AutoCloseable {
     }
   }
 
+  /** Lets a search that is starting end before the next pass begins. */
+  public void giveWayUntil(CompletionStage<?> ended) {
+    var search = new CountDownLatch(1);
+    ended.thenRun(search::countDown);
+    latestSearch = search;
+  }
+
   public String describe() {
     Extent now = extent;
     return !isOn()
@@ -75,6 +89,7 @@ public final class Indexer implements AutoCloseable {
   private void pass() {
     try {
       Thread.sleep(DELAY);
+      latestSearch.await(MAX_WAIT.toSeconds(), TimeUnit.SECONDS);
       requested.set(false);
       Syscall.SETPRIORITY.call(0, 0, NICENESS); // On Linux this affects only the calling thread.
       var budget = new Budget(maxBytes);

@@ -13,6 +13,8 @@ final class Summaries {
   /** Longer texts repeat themselves more, which leaves room to set two bits for each gram. */
   private static final int ROOMY_WORDS = 48;
 
+  private static final int PROBES_AT_ONCE = 4;
+
   private Summaries() {}
 
   static long[] ofBinary(long stamp) {
@@ -43,8 +45,16 @@ final class Summaries {
     return summary[0];
   }
 
-  static boolean mayHold(long[] summary, int gram) {
-    return isSet(summary, gram) && (!isRoomy(summary) || isSet(summary, twinOf(gram)));
+  /** Bits are tested a few at a time, so that the processor waits for their memory only once. */
+  static boolean mayHoldAll(long[] summary, int[] grams) {
+    long held = 1;
+    for (int i = 0; i < grams.length && (i % PROBES_AT_ONCE != 0 || held != 0); i++) {
+      held &= bit(summary, grams[i]);
+    }
+    for (int i = 0; i < grams.length && held != 0 && isRoomy(summary); i++) {
+      held &= bit(summary, twinOf(grams[i]));
+    }
+    return held != 0;
   }
 
   /** The memory that a summary with a filter of this many words takes. */
@@ -65,9 +75,9 @@ final class Summaries {
     summary[1 + (bit >>> 6)] |= 1L << bit;
   }
 
-  private static boolean isSet(long[] summary, int gram) {
+  private static long bit(long[] summary, int gram) {
     int bit = bitOf(summary, gram);
-    return (summary[1 + (bit >>> 6)] & (1L << bit)) != 0;
+    return (summary[1 + (bit >>> 6)] >>> bit) & 1;
   }
 
   private static int bitOf(long[] summary, int gram) {

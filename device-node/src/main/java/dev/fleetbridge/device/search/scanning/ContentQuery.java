@@ -5,6 +5,7 @@ import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.disk.OpenFile;
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.device.inventory.KnownEntry;
+import dev.fleetbridge.device.inventory.Lookout;
 import dev.fleetbridge.device.inventory.Selection;
 import dev.fleetbridge.device.search.index.IndexQuery;
 import dev.fleetbridge.device.search.index.IndexQuery.Answer;
@@ -13,6 +14,7 @@ import dev.fleetbridge.device.search.matching.LinePattern;
 import dev.fleetbridge.device.search.matching.TextChunks;
 import dev.fleetbridge.protocol.tools.search.SearchCode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Looks for lines, in the files that the index cannot rule out. */
@@ -74,19 +76,39 @@ final class ContentQuery implements Query {
     if (!lane.visit(position, "", findings)) {
       return;
     }
+    List<KnownEntry> unknown =
+        position.view().trust().coversContent() ? ruleOut(position, some, lane, findings) : some;
+    if (!unknown.isEmpty()) {
+      readAll(position, unknown, lane, done);
+    }
+  }
+
+  /** Counts the files that the index answers for, and returns the others. */
+  private List<KnownEntry> ruleOut(
+      Position position, List<KnownEntry> some, Lane lane, Findings findings) {
+    Lookout lookout = lane.lookout();
+    lookout.turnTo(position.view(), some.size());
+    Answer[] answers = index.ask(some, lookout::stampOf);
+    var unknown = new ArrayList<KnownEntry>();
+    for (int i = 0; i < answers.length; i++) {
+      switch (answers[i]) {
+        case NO_MATCH -> findings.countFiles(1);
+        case BINARY -> findings.countBinary();
+        case MUST_READ -> unknown.add(some.get(i));
+      }
+    }
+    return unknown;
+  }
+
+  private void readAll(Position position, List<KnownEntry> some, Lane lane, Task.Done done) {
+    Findings findings = done.findings();
     try (Folder folder = inventory.open(position.view())) {
-      Answer[] answers =
-          position.view().trust().coversContent() ? index.ask(folder, some, lane.stamps()) : null;
       for (int i = 0; i < some.size(); i++) {
         if (findings.weight() >= TASK_WEIGHT || findings.exceed(call.maxResults())) {
           done.next().add(taskOf(position, some.subList(i, some.size())));
           return;
         }
-        switch (answers == null ? Answer.MUST_READ : answers[i]) {
-          case NO_MATCH -> findings.countFiles(1);
-          case BINARY -> findings.countBinary();
-          case MUST_READ -> read(position, folder, some.get(i).name(), lane, findings);
-        }
+        read(position, folder, some.get(i).name(), lane, findings);
       }
     } catch (DiskException failure) {
       findings.skip(position.pathOf(""), failure);

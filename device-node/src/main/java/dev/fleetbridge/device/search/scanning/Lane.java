@@ -1,6 +1,6 @@
 package dev.fleetbridge.device.search.scanning;
 
-import dev.fleetbridge.device.inventory.Stamps;
+import dev.fleetbridge.device.inventory.Lookout;
 import dev.fleetbridge.device.search.matching.LineFinder;
 import dev.fleetbridge.device.search.matching.LinePattern;
 import dev.fleetbridge.device.search.matching.TextChunks;
@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's part in a search, as the watchdog sees it: where it is, and whether it moves. */
-public final class Lane {
+public final class Lane implements AutoCloseable {
   /** Stands for the searched path itself, while it is being resolved. */
   private static final String BEGINNING = "";
 
@@ -25,7 +25,7 @@ public final class Lane {
   private String name = "";
   private @Nullable LineFinder finder;
   private @Nullable TextChunks chunks;
-  private @Nullable Stamps stamps;
+  private @Nullable Lookout lookout;
 
   /** Only the watchdog uses these two. */
   private long stepsSeen;
@@ -77,6 +77,14 @@ public final class Lane {
     return abandoned;
   }
 
+  /** For the lane's own thread, when it has run its last task. */
+  @Override
+  public void close() {
+    if (lookout != null) {
+      lookout.close();
+    }
+  }
+
   /** False if an earlier attempt got stuck before it reached any entry. */
   boolean begin() {
     return !skipped.contains(BEGINNING);
@@ -121,10 +129,10 @@ public final class Lane {
     return chunks;
   }
 
-  Stamps stamps() {
-    if (stamps == null) {
-      stamps = new Stamps();
+  Lookout lookout() {
+    if (lookout == null) {
+      lookout = new Lookout();
     }
-    return stamps;
+    return lookout;
   }
 }
