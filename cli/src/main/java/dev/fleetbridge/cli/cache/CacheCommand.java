@@ -21,8 +21,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Records what a gateway, a device and a short command load, in a cache for each. A JVM loads all
- * of its cache at start, so one cache for all three would slow the smaller two.
+ * Records what a gateway, a device, a document parser and a short command load, in a cache for
+ * each. A JVM loads all of its cache at start, so one cache for all would slow the smaller ones.
  */
 @Command(
     description = {
@@ -51,6 +51,7 @@ public final class CacheCommand implements Callable<Integer> {
       Rehearsal.Run gateway =
           rehearsal.record(
               "gateway", "gateway", with(access, "up", "--port", "0", "--device-port", "0"));
+      Rehearsal.Run parser = rehearsal.recordParser();
       Matcher url = MCP_URL.matcher(gateway.awaitOutput("is up."));
       String token = rehearsal.ask("gateway", "token", "create", "rehearsal");
       Rehearsal.Run device =
@@ -65,6 +66,7 @@ public final class CacheCommand implements Callable<Integer> {
       rehearsal.record("client", "gateway", "cache", "--as-client").keep();
       device.stop();
       gateway.stop();
+      parser.keep();
       device.keep();
       gateway.keep();
     }

@@ -3,6 +3,7 @@ package dev.fleetbridge.cli.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetbridge.cli.nodes.Foreground;
+import dev.fleetbridge.device.documents.parser.ParserRehearsal;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
@@ -27,6 +28,10 @@ final class Rehearsal implements AutoCloseable {
   private final Path distribution = Installation.distribution();
   private final Path folder = Files.createTempDirectory("fleetbridge-cache");
   private final List<Process> started = new CopyOnWriteArrayList<>();
+
+  private interface Recorder {
+    Process start(Path draft, Path output) throws IOException;
+  }
 
   /** A process that writes a cache when it exits. */
   record Run(Process process, Path output, Path draft, Path cache) {
@@ -72,15 +77,28 @@ final class Rehearsal implements AutoCloseable {
   }
 
   Run record(String cacheName, String home, String... command) throws IOException {
+    return record(
+        cacheName,
+        (draft, output) ->
+            launcher(home, draft.toString(), command)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start());
+  }
+
+  /** The parser is no command, and what it prints is discarded. */
+  Run recordParser() throws IOException {
+    return record(
+        ParserRehearsal.CACHE,
+        (draft, _) -> ParserRehearsal.record(draft, folder.resolve("parser")));
+  }
+
+  private Run record(String cacheName, Recorder recorder) throws IOException {
     Path cache = distribution.resolve("cache").resolve(cacheName + ".aot");
     Path draft = cache.resolveSibling(cacheName + ".draft");
     Path output = folder.resolve(cacheName + ".log");
     Files.deleteIfExists(draft);
-    Process process =
-        launcher(home, draft.toString(), command)
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
+    Process process = recorder.start(draft, Files.createFile(output));
     started.add(process);
     return new Run(process, output, draft, cache);
   }

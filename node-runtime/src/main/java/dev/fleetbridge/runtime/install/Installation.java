@@ -38,6 +38,15 @@ public final class Installation {
     return distribution().resolve(IS_WINDOWS ? "bin/fleetbridge.cmd" : "bin/fleetbridge");
   }
 
+  /**
+   * The start-up cache of that name, if the launcher found the caches current and is to use them.
+   */
+  public static Optional<Path> cache(String name) {
+    return System.getProperty("fleetbridge.aot", "").startsWith("-XX:AOTCache=")
+        ? Optional.of(distribution().resolve("cache/" + name + ".aot"))
+        : Optional.empty();
+  }
+
   /** The source tree, if the program was started from one. */
   public static Optional<Path> checkout() {
     return Optional.of(System.getProperty("fleetbridge.checkout", ""))

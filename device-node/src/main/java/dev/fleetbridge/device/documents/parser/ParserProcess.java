@@ -7,6 +7,8 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.PrivateFiles;
+import dev.fleetbridge.runtime.install.Installation;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,10 +41,21 @@ final class ParserProcess {
   }
 
   static ParserProcess start(DocumentPolicy policy, Path scratch) throws IOException {
+    return start(
+        policy,
+        scratch,
+        Installation.cache(ParserRehearsal.CACHE)
+            .map(cache -> "-XX:AOTCache=" + cache)
+            .orElse("-XX:AOTMode=auto"));
+  }
+
+  static ParserProcess start(DocumentPolicy policy, Path scratch, String cacheFlag)
+      throws IOException {
     PrivateFiles.createFolder(scratch);
     var command =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            cacheFlag,
             "-Xmx" + policy.heapMegabytes() + "m",
             "-Xms" + Math.min(policy.heapMegabytes(), FIRST_HEAP_MEGABYTES) + "m",
             "-XX:+UseSerialGC",
@@ -59,11 +72,24 @@ final class ParserProcess {
             "-Djava.io.tmpdir=" + scratch,
             "-Dorg.apache.commons.logging.Log=org.apache.commons.logging.impl.NoOpLog",
             "-cp",
-            System.getProperty("java.class.path"),
+            classPath(),
             ParserMain.class.getName());
     command.environment().keySet().removeIf(PASSED_ON.asMatchPredicate().negate());
     // What the libraries log may quote a document.
     return new ParserProcess(command.redirectError(ProcessBuilder.Redirect.DISCARD).start());
+  }
+
+  /** A cache fits one class path, and a gateway's differs from a device's. */
+  private static String classPath() {
+    return Installation.isKnown()
+        ? Installation.distribution().resolve("lib") + File.separator + "*"
+        : System.getProperty("java.class.path");
+  }
+
+  /** Lets it end by itself, as it must if it is to write a cache. */
+  Process dismiss() throws IOException {
+    process.getOutputStream().close();
+    return process;
   }
 
   boolean isUsable() {
