@@ -142,15 +142,6 @@ async function aimThrough(frameId, inner) {
   return locate();
 }
 
-async function drawn(frames = 3) {
-  for (let left = frames; left > 0; left--) {
-    await new Promise((resume) => {
-      requestAnimationFrame(resume);
-      setTimeout(resume, 100);
-    });
-  }
-}
-
 /**
  * @param {string | undefined} id
  * @param {Point} by

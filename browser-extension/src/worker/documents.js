@@ -12,6 +12,7 @@ const SCRIPTS = [
   "semantics",
   "views",
   "search",
+  "waiting",
   "pointing",
   "fields",
   "overlay",

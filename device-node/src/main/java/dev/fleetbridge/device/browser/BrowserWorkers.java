@@ -3,6 +3,7 @@ package dev.fleetbridge.device.browser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.device.DeviceSettings;
+import dev.fleetbridge.device.WhenStopped;
 import dev.fleetbridge.device.browser.link.Listener;
 import dev.fleetbridge.device.calls.Capability;
 import dev.fleetbridge.device.calls.Job;
@@ -36,10 +37,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.PostStop;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
 
 /** Answers the browser toolset, which is off until device.yaml enables it. */
 public final class BrowserWorkers implements Capability<BrowserTool> {
@@ -66,17 +64,13 @@ public final class BrowserWorkers implements Capability<BrowserTool> {
   public static BrowserWorkers start(
       ActorContext<Void> guardian, DeviceSettings settings, Roots roots) {
     var workers = new BrowserWorkers(settings, roots);
-    Behavior<Void> owner =
-        Behaviors.receive(Void.class)
-            .onSignal(
-                PostStop.class,
-                _ -> {
-                  workers.listener.follow(false);
-                  workers.pool.shutdownNow();
-                  return Behaviors.same();
-                })
-            .build();
-    guardian.spawn(owner, "browser");
+    WhenStopped.run(
+        guardian,
+        "browser",
+        () -> {
+          workers.listener.follow(false);
+          workers.pool.shutdownNow();
+        });
     workers.reconfigure(settings.policy());
     return workers;
   }

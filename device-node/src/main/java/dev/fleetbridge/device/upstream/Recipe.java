@@ -180,8 +180,6 @@ record Recipe(String name, ServerPolicy policy, Map<String, String> secrets) {
   }
 
   private static Path pathOf(String text, Path from) {
-    return text.equals("~") || text.startsWith("~/")
-        ? Path.of(Home.ofUser() + text.substring(1))
-        : from.resolve(text);
+    return from.resolve(Home.expand(text));
   }
 }

@@ -38,7 +38,7 @@ public record UpstreamCheck(
       return List.of();
     }
     Roots roots = Roots.open(settings);
-    try (Children children = UpstreamServers.childrenFor(settings, roots)) {
+    try (Children children = WritablePrograms.childrenFor(settings, roots)) {
       List<CompletableFuture<UpstreamCheck>> checks =
           recipes.stream()
               .map(
@@ -53,7 +53,7 @@ public record UpstreamCheck(
   private static UpstreamCheck of(
       Recipe recipe, DeviceSettings settings, Roots roots, Children children) {
     boolean required = recipe.policy().required();
-    List<String> warnings = UpstreamServers.warningsAbout(recipe, roots);
+    List<String> warnings = WritablePrograms.warningsAbout(recipe, roots);
     var connector = new Connector(recipe, children, roots.all().stream().map(Root::path).toList());
     try {
       Catalog catalog =

@@ -5,8 +5,6 @@ import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.device.calls.PassedOn;
 import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
-import dev.fleetbridge.device.sandbox.Blindfold;
-import dev.fleetbridge.device.sandbox.spawn.SearchPath;
 import dev.fleetbridge.device.upstream.transport.Children;
 import dev.fleetbridge.policy.DevicePolicy;
 import dev.fleetbridge.policy.Risk;
@@ -21,8 +19,6 @@ import dev.fleetbridge.protocol.tools.Verbatim;
 import dev.fleetbridge.runtime.Pools;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -63,37 +59,13 @@ public final class UpstreamServers implements PassedOn {
   private UpstreamServers(ActorContext<Void> guardian, DeviceSettings settings, Roots roots) {
     this.settings = settings;
     this.roots = roots;
-    children = childrenFor(settings, roots);
+    children = WritablePrograms.childrenFor(settings, roots);
     keeper = guardian.spawn(Keeper.create(children), "upstreams");
   }
 
   public static UpstreamServers start(
       ActorContext<Void> guardian, DeviceSettings settings, Roots roots) {
     return new UpstreamServers(guardian, settings, roots);
-  }
-
-  static Children childrenFor(DeviceSettings settings, Roots roots) {
-    List<Path> trusted =
-        SearchPath.of(System.getenv()).folders().stream()
-            .filter(folder -> !isWritable(folder, roots))
-            .toList();
-    return new Children(new Blindfold(settings.home().outermost(), new SearchPath(trusted)));
-  }
-
-  /** An assistant that can edit a server's program can do all that the server can. */
-  static List<String> warningsAbout(Recipe recipe, Roots roots) {
-    return recipe
-        .namedPaths()
-        .filter(path -> Files.isRegularFile(path) && isWritable(path, roots))
-        .map(
-            path ->
-                "The upstream server %s runs with %s, which tools can change. Move it out of the writable roots."
-                    .formatted(recipe.name(), path))
-        .toList();
-  }
-
-  private static boolean isWritable(Path path, Roots roots) {
-    return roots.all().stream().anyMatch(root -> root.writable() && path.startsWith(root.path()));
   }
 
   @Override
@@ -228,7 +200,7 @@ public final class UpstreamServers implements PassedOn {
                     server ->
                         Stream.concat(
                             server.describe().stream(),
-                            warningsAbout(server.recipe(), roots).stream())),
+                            WritablePrograms.warningsAbout(server.recipe(), roots).stream())),
             now.notes().stream())
         .toList();
   }

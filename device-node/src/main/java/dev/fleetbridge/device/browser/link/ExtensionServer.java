@@ -119,7 +119,7 @@ public final class ExtensionServer extends WebSocketServer {
 
   @Override
   public void onMessage(WebSocket socket, String text) {
-    JsonNode message = Json.parse(text.getBytes(UTF_8));
+    JsonNode message = Json.parse(text);
     switch (socket.<@Nullable Object>getAttachment()) {
       case Extension paired -> paired.receive(message);
       case Challenged(String expected) -> admit(socket, expected, message);

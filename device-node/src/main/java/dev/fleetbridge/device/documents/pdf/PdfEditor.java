@@ -31,28 +31,21 @@ public final class PdfEditor {
   public static Answer edit(EditPdf call, List<Source> sources, Task.Output output)
       throws IOException {
     Source source = sources.getFirst();
-    boolean inPlace = source.path().equals(output.path());
+
     if (output.created()) {
       Format.requireExtension(output.path(), "pdf");
     }
     StandInFont.use();
     try (PDDocument document = open(source);
         PDDocument other = sources.size() > 1 ? open(sources.getLast()) : null) {
-      if (inPlace && !document.getSignatureDictionaries().isEmpty()) {
-        throw invalid(
-            source.path() + " is signed, and a change would void the signature.",
-            "Pass output_path to change a copy.");
+      if (source.path().equals(output.path())) {
+        requireUnsigned(document, source);
       }
       int before = document.getNumberOfPages();
       BitSet deleted = PageNumbers.toChange(call.deletePages(), before);
       BitSet rotated = PageNumbers.toChange(call.rotatePages(), before);
       rotated.andNot(deleted);
-      int at = requireNonNullElse(call.insertAt(), before + 1);
-      if (at > before + 1) {
-        throw invalid(
-            "'insert_at' is %d, but the file has %d pages.".formatted(at, before),
-            "Leave it out to insert at the end.");
-      }
+      int at = placeToInsert(call, before);
       if (other != null) {
         new PDFMergerUtility().appendDocument(document, other);
       }
@@ -62,9 +55,6 @@ public final class PdfEditor {
       List<PDPage> gone = deleted.stream().mapToObj(number -> pages.get(number - 1)).toList();
       Collections.rotate(pages.subList(at - 1, pages.size()), inserted);
       pages.removeAll(Set.copyOf(gone));
-      if (pages.isEmpty()) {
-        throw invalid("That would delete every page.", "Use delete_file to remove the file.");
-      }
       arrange(document, pages, gone);
       var result =
           new EditPdf.Result(
@@ -89,6 +79,24 @@ public final class PdfEditor {
     return document;
   }
 
+  private static void requireUnsigned(PDDocument document, Source source) {
+    if (!document.getSignatureDictionaries().isEmpty()) {
+      throw invalid(
+          source.path() + " is signed, and a change would void the signature.",
+          "Pass output_path to change a copy.");
+    }
+  }
+
+  private static int placeToInsert(EditPdf call, int pages) {
+    int at = requireNonNullElse(call.insertAt(), pages + 1);
+    if (at > pages + 1) {
+      throw invalid(
+          "'insert_at' is %d, but the file has %d pages.".formatted(at, pages),
+          "Leave it out to insert at the end.");
+    }
+    return at;
+  }
+
   /** Each with what it inherited from its place in the tree of pages. */
   private static List<PDPage> standalonePages(PDDocument document) {
     var pages = new ArrayList<PDPage>();
@@ -109,6 +117,9 @@ public final class PdfEditor {
 
   private static void arrange(PDDocument document, List<PDPage> pages, List<PDPage> gone)
       throws IOException {
+    if (pages.isEmpty()) {
+      throw invalid("That would delete every page.", "Use delete_file to remove the file.");
+    }
     var tree = new PDPageTree();
     pages.forEach(tree::add);
     document.getDocumentCatalog().getCOSObject().setItem(COSName.PAGES, tree);

@@ -16,6 +16,7 @@ import dev.fleetbridge.protocol.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -208,6 +209,18 @@ final class GitProcess {
         errors.join(),
         cut,
         !stop.complete(false));
+  }
+
+  /** Starts a run that the caller joins once it has done something else. */
+  CompletableFuture<Output> runBeside(List<String> args, int maxBytes) {
+    return Lanes.beside(
+        () -> {
+          try {
+            return run(args, maxBytes);
+          } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+          }
+        });
   }
 
   private static String startOf(InputStream stream) {

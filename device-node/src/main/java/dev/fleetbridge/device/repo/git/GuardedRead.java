@@ -5,12 +5,13 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A read that leaves the deny list's files out. Git first lists the paths that it would show, and
- * the hidden ones are excluded, so their content is never in any output.
+ * A read that leaves the deny list's files out. Git also lists the paths that it shows. If one is
+ * hidden, that output is dropped unread and the read is run again without them.
  *
  * @param hidden how many files were left out
  */
@@ -43,16 +44,22 @@ record GuardedRead(GitProcess.Output output, int hidden) {
   static GuardedRead of(GitProcess git, GitRead read, int maxBytes) throws IOException {
     List<String> start = joined(List.of(read.command().split(" ")), forcedOptions(read));
     Checked checked = check(git, read, start);
-    List<String> excluded =
-        checked.listing().isEmpty() ? List.of() : exclusions(git, checked.listing());
+    List<String> command =
+        joined(joined(start, read.options()), joined(checked.operands(), read.paths()));
+    if (checked.listing().isEmpty()) {
+      return new GuardedRead(git.run(command, maxBytes), 0);
+    }
+    // There is seldom anything to leave out, so the read need not wait for the listing.
+    CompletableFuture<GitProcess.Output> whole = git.runBeside(command, maxBytes);
+    List<String> excluded;
+    try {
+      excluded = exclusions(git, checked.listing());
+    } finally {
+      whole.exceptionally(_ -> null).join();
+    }
     GitProcess.Output output =
-        git.run(
-            joined(
-                joined(start, read.options()),
-                joined(joined(checked.operands(), read.paths()), excluded)),
-            maxBytes);
-    if (!checked.listing().isEmpty()
-        && pathsShown(read, output.text()).anyMatch(git.repository()::hides)) {
+        excluded.isEmpty() ? whole.join() : git.run(joined(command, excluded), maxBytes);
+    if (pathsShown(read, output.text()).anyMatch(git.repository()::hides)) {
       throw notLeftOut();
     }
     // Whether a search met a hidden file would tell what the file holds.

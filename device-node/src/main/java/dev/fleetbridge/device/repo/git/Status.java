@@ -1,12 +1,10 @@
 package dev.fleetbridge.device.repo.git;
 
 import dev.fleetbridge.device.inventory.Inventory;
-import dev.fleetbridge.device.repo.sources.Lanes;
 import dev.fleetbridge.policy.files.PathRules;
 import dev.fleetbridge.protocol.tools.files.Wording;
 import dev.fleetbridge.protocol.tools.repo.GitStatus;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,27 +28,20 @@ final class Status {
   /** With every untracked file by itself. */
   Status(GitProcess git, List<String> pathspecs) throws IOException {
     this.git = git;
-    read(fields("-uall", pathspecs));
+    read(git.run(command("-uall", pathspecs), GitProcess.MAX_BYTES).fields());
   }
 
   /** Of the whole repository, with an untracked folder as one entry. */
   Status(GitProcess git, Inventory inventory) throws IOException {
     this.git = git;
-    CompletableFuture<List<String>> tracked =
-        Lanes.beside(
-            () -> {
-              try {
-                return fields("-uno", List.of());
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            });
+    CompletableFuture<GitProcess.Output> tracked =
+        git.runBeside(command("-uno", List.of()), GitProcess.MAX_BYTES);
     Optional<List<String>> strays = Strays.in(git, inventory);
     List<String> untracked =
         strays.filter(List::isEmpty).isPresent()
             ? List.of()
             : untrackedIn(strays.orElse(List.of()));
-    read(tracked.join());
+    read(tracked.join().fields());
     untracked.forEach(this::addUntracked);
   }
 
@@ -70,7 +61,7 @@ final class Status {
     return git.run(args, GitProcess.MAX_BYTES).fields();
   }
 
-  private List<String> fields(String untracked, List<String> pathspecs) throws IOException {
+  private static List<String> command(String untracked, List<String> pathspecs) {
     var args =
         new ArrayList<>(
             List.of(
@@ -82,7 +73,7 @@ final class Status {
                 untracked,
                 "--"));
     args.addAll(pathspecs);
-    return git.run(args, GitProcess.MAX_BYTES).fields();
+    return args;
   }
 
   private void read(List<String> output) {
