@@ -47,6 +47,7 @@ public final class CacheCommand implements Callable<Integer> {
       return 0;
     }
     try (var rehearsal = new Rehearsal()) {
+      PracticeTree.plantIn(rehearsal.root());
       String[] access = {"--root", rehearsal.root().toString(), "--write", "--commands"};
       Rehearsal.Run gateway =
           rehearsal.record(
@@ -105,6 +106,10 @@ public final class CacheCommand implements Callable<Integer> {
             List.of(
                 RpcRequest.notification("initialize", Json.object()),
                 RpcRequest.notification("tools/list", Json.object())));
+    Map<String, String> longSearch =
+        Map.of("path", PracticeTree.NAME, "pattern", PracticeTree.RARE_TEXT);
+    messages.addAll(
+        Collections.nCopies(OTHER_CALLS, toolCall("device", "search_code", longSearch)));
     for (String device : List.of("local", "device")) {
       for (int i = 0; i < OTHER_CALLS; i++) {
         messages.add(

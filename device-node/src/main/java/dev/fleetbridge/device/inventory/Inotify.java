@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.fleetbridge.device.linux.Errno;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Kernel;
 import dev.fleetbridge.device.linux.Syscall;
 import java.io.IOException;
@@ -24,8 +25,7 @@ final class Inotify implements AutoCloseable {
   private static final int SELF = 0x400 | 0x800;
   private static final int OVERFLOW = 0x4000;
   private static final int IS_FOLDER = 0x40000000;
-  private static final int NONBLOCK_CLOEXEC = 04000 | 02000000;
-  private static final int AT_FDCWD = -100;
+  private static final int NONBLOCK_CLOEXEC = Flags.O_NONBLOCK | Flags.O_CLOEXEC;
 
   private static final short POLLPRI = 2;
   private static final int EVENT_BYTES = 16;
@@ -54,7 +54,7 @@ final class Inotify implements AutoCloseable {
 
   private Inotify(long notices) {
     this.notices = notices;
-    mounts = Syscall.OPENAT.call(AT_FDCWD, text("/proc/self/mountinfo"), NONBLOCK_CLOEXEC, 0);
+    mounts = Syscall.OPENAT.call(Flags.AT_FDCWD, text("/proc/self/mountinfo"), NONBLOCK_CLOEXEC, 0);
   }
 
   /** Null on another OS, without /proc, or when the user has no inotify instance left. */

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.fleetbridge.device.disk.Folder;
 import dev.fleetbridge.device.disk.NameBytes;
 import dev.fleetbridge.device.disk.OpenFile;
+import dev.fleetbridge.device.linux.Flags;
 import dev.fleetbridge.device.linux.Syscall;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -25,10 +26,11 @@ public final class Stamps {
   public static final long NONE = 0;
 
   private static final byte[] ITSELF = {};
-  private static final int AT_FDCWD = -100;
-  private static final int NO_FOLLOW_OR_EMPTY_PATH = 0x100 | 0x1000;
 
-  private static final int O_PATH_CLOEXEC = 010000000 | 02000000;
+  private static final int NO_FOLLOW_OR_EMPTY_PATH =
+      Flags.AT_SYMLINK_NOFOLLOW | Flags.AT_EMPTY_PATH;
+
+  private static final int O_PATH_CLOEXEC = Flags.O_PATH | Flags.O_CLOEXEC;
   private static final int SEEK_DATA = 3;
   private static final int WRITE_AND_WAIT = 7;
   private static final int STAT_BYTES = 144;
@@ -66,7 +68,7 @@ public final class Stamps {
   /** A descriptor that is only good for looking up names, or a negative number. */
   int reach(byte[] folder) {
     return putPath(folder, ITSELF)
-        ? (int) Syscall.OPENAT.call(AT_FDCWD, memory.address() + STAT_BYTES, O_PATH_CLOEXEC)
+        ? (int) Syscall.OPENAT.call(Flags.AT_FDCWD, memory.address() + STAT_BYTES, O_PATH_CLOEXEC)
         : -1;
   }
 
@@ -110,7 +112,7 @@ public final class Stamps {
 
   /** Which file or folder a path leads to. */
   long identity(Path path) {
-    return look(AT_FDCWD, ITSELF, NameBytes.encode(path.toString())) ? identity() : NONE;
+    return look(Flags.AT_FDCWD, ITSELF, NameBytes.encode(path.toString())) ? identity() : NONE;
   }
 
   long identity(Folder folder) {
