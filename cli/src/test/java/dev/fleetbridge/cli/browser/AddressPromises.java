@@ -5,6 +5,7 @@ import static dev.fleetbridge.cli.browser.PairedBrowser.configure;
 import static dev.fleetbridge.cli.browser.PairedBrowser.partner;
 import static dev.fleetbridge.cli.browser.PairedBrowser.person;
 import static dev.fleetbridge.cli.browser.PairedBrowser.site;
+import static dev.fleetbridge.cli.browser.PairedBrowser.stranger;
 import static dev.fleetbridge.cli.fixtures.Machine.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 interface AddressPromises {
   @Test
   default void a_new_tab_sends_no_request_to_a_site_that_is_not_allowed() throws IOException {
-    withOnlyTheSiteAllowed(
+    withAllowed(
+        List.of(site.authority()),
         () -> {
           Stream.of(
                   "<button onclick='window.open(`%s`)'>Go</button>",
@@ -35,6 +37,27 @@ interface AddressPromises {
               .evaluate("location = '" + partner.page("/elsewhere", "Theirs") + "'");
           eventually().until(() -> partner.received("/elsewhere").isPresent());
         });
+  }
+
+  @Test
+  default void each_form_of_an_allowed_domain_lets_a_new_tab_through() throws IOException {
+    withAllowed(
+        List.of("127.0.0.1", "*." + partner.authority(), "[::1]:80"),
+        () -> {
+          for (Site target : List.of(site, partner, stranger)) {
+            String address = target.page("/forms/target", "Target");
+            ada.visit(
+                site.page(
+                    "/forms/" + target.authority(),
+                    "<button onclick='window.open(`%s`)'>Go</button>".formatted(address)));
+            ada.click("button");
+          }
+        });
+
+    assertThat(
+            Stream.of(site, partner, stranger)
+                .map(target -> target.received("/forms/target").isPresent()))
+        .containsExactly(true, true, false);
   }
 
   @ParameterizedTest
@@ -105,15 +128,17 @@ interface AddressPromises {
     assertThat(site.received(path + "/allowed")).isPresent();
   }
 
-  private static void withOnlyTheSiteAllowed(Runnable steps) throws IOException {
-    String probe = partner.page("/probe", "Probe");
-    configure("allowed_domains", List.of(site.authority()));
+  private static void withAllowed(List<String> domains, Runnable steps) throws IOException {
+    String probe = stranger.url("/probe");
+    configure("allowed_domains", domains);
     try {
-      eventually().until(() -> ada.call("navigate", "url", probe).isError());
+      eventually()
+          .until(() -> ada.call("navigate", "url", probe).anyText().startsWith("DOMAIN_BLOCKED"));
       steps.run();
     } finally {
       configure("allowed_domains", List.of());
-      eventually().until(() -> !ada.call("navigate", "url", probe).isError());
+      eventually()
+          .until(() -> !ada.call("navigate", "url", probe).anyText().startsWith("DOMAIN_BLOCKED"));
     }
   }
 }
