@@ -75,9 +75,9 @@ public final class Blindfold implements AutoCloseable {
                   && rules.restrictThread();
       return families.start(
           program,
-          (spawn, _) ->
+          call ->
               CompletableFuture.supplyAsync(
-                      () -> restrict.getAsBoolean() ? spawn.getAsInt() : Errno.EPERM,
+                      () -> restrict.getAsBoolean() ? call.make() : Errno.EPERM,
                       task -> Pools.daemons("landlock").newThread(task).start())
                   .join(),
           true,

@@ -146,7 +146,7 @@ final class Bubblewrap implements Backend {
         Program confined = CommandHome.movedTo(Mounts.HOME, Mounts.TEMP, program).behind(words);
         return spawn.startMonitor(
             confined,
-            (call, _) -> supervision.spawn(call, outerFilter, () -> true),
+            call -> supervision.spawn(call, outerFilter, () -> true),
             (_, exitCode) -> settle(status.reading(), exitCode, supervision));
       } catch (IOException | RuntimeException failure) {
         status.reading().close();

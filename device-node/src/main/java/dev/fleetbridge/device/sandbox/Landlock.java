@@ -71,12 +71,12 @@ record Landlock(Families families, Roots roots, String lack, String remedy) impl
       // The spawning thread shares the command's domain, so it must not linger.
       supervision.release();
       PosixSpawn.Launcher launcher =
-          (spawn, terminal) -> {
-            if (terminal.isPresent()) {
-              ruleset.grantDevice(terminal.get());
+          call -> {
+            if (call.terminal().isPresent()) {
+              ruleset.grantDevice(call.terminal().get());
             }
             return supervision.spawn(
-                spawn, filter, () -> Supervision.dropCapabilities() && ruleset.restrictThread());
+                call, filter, () -> Supervision.dropCapabilities() && ruleset.restrictThread());
           };
       Child.Aftermath aftermath =
           (_, _) -> {

@@ -107,7 +107,7 @@ public final class SyscallFilter {
     allowOnly(FilteredCall.CLONE, 0, NEW_USER_NAMESPACE, 0);
     allowOnly(FilteredCall.UNSHARE, 0, NEW_USER_NAMESPACE, 0);
     // With a listener of its own, a command could answer its calls once the broker has gone.
-    allowOnly(FilteredCall.SECCOMP, 1, Supervision.WITH_LISTENER, 0);
+    allowOnly(FilteredCall.SECCOMP, 1, FilteredThread.WITH_LISTENER, 0);
     // Its own rules would not bind the broker, so a program must not believe that they hold.
     fail(FilteredCall.LANDLOCK_CREATE_RULESET, Errno.ENOSYS);
     // A filter cannot see what the first four reach, and keyrings hold the user's secrets.

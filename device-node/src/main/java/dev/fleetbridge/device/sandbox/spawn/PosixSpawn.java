@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,9 +38,9 @@ public final class PosixSpawn implements AutoCloseable {
 
   /** Makes the call that spawns. The child inherits the restrictions of the thread that does. */
   public interface Launcher {
-    Launcher PLAIN = (spawn, _) -> spawn.getAsInt();
+    Launcher PLAIN = SpawnCall::make;
 
-    int launch(IntSupplier spawn, Optional<Path> terminal) throws IOException;
+    int launch(SpawnCall call) throws IOException;
   }
 
   /** It takes glibc 2.34, the first that can close all other descriptors. */
@@ -128,8 +127,7 @@ public final class PosixSpawn implements AutoCloseable {
     };
     int errno =
         launcher.launch(
-            () -> Libc.POSIX_SPAWN.call(arguments),
-            Optional.ofNullable(stdio.terminal).map(Path::of));
+            new SpawnCall(arguments, sources(), Optional.ofNullable(stdio.terminal).map(Path::of)));
     if (errno == E2BIG) {
       throw new Refusal(
           ErrorCode.TOO_LARGE,
@@ -143,10 +141,7 @@ public final class PosixSpawn implements AutoCloseable {
 
   /** Numbers them from 0. Each goes by way of a spare number, so that none overwrites another. */
   private void arrangeDescriptors(long actions) throws IOException {
-    int[] sources =
-        Stream.concat(stdio.childEnds.stream(), handedOver.stream())
-            .mapToInt(Descriptor::number)
-            .toArray();
+    int[] sources = sources();
     int spare = Math.max(sources.length, IntStream.of(sources).max().orElse(0) + 1);
     for (int i = 0; i < sources.length; i++) {
       prepare(Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2, actions, sources[i], spare + i);
@@ -155,6 +150,12 @@ public final class PosixSpawn implements AutoCloseable {
       prepare(Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2, actions, spare + i, i);
     }
     prepare(Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP, actions, sources.length);
+  }
+
+  private int[] sources() {
+    return Stream.concat(stdio.childEnds.stream(), handedOver.stream())
+        .mapToInt(Descriptor::number)
+        .toArray();
   }
 
   private static long attributes(Arena arena) throws IOException {
