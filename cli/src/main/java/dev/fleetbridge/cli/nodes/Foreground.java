@@ -61,6 +61,7 @@ public final class Foreground {
       Home home,
       NodeLock lock)
       throws IOException, GeneralSecurityException, InterruptedException {
+    NodeProcess.become(home);
     Files.deleteIfExists(home.linkMarker());
     new NodeLog(home).keep();
     DeviceFlags lasting = flags.beyond(settings);

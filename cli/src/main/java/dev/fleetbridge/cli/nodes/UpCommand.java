@@ -17,6 +17,7 @@ import dev.fleetbridge.runtime.config.ConfigFiles;
 import dev.fleetbridge.runtime.config.Home;
 import dev.fleetbridge.runtime.config.NodeLock;
 import dev.fleetbridge.runtime.install.Installation;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -63,21 +64,8 @@ public final class UpCommand implements Callable<Integer> {
     var config =
         Settings.load(
             home.gatewayConfig(), GatewayConfig.class, GatewayConfig.TITLE, this::applyFlags);
-    Optional<Settings<DevicePolicy>> policy =
-        config.value().local() ? Optional.of(flags.settings(home)) : Optional.empty();
-    if (policy.isEmpty() && !flags.isEmpty()) {
-      throw new Refusal(
-          ErrorCode.INVALID_ARGUMENT,
-          "--root, --write and --commands set the policy of `local`, which is turned off.",
-          "Leave them out, or drop --no-local and `local: false` in gateway.yaml.");
-    }
-    var parts = new CopyOnWriteArrayList<AutoCloseable>();
-    Foreground.closeOnExit(parts);
-    parts.addFirst(NodeLock.acquire(home, "gateway"));
-    if (policy.isPresent()) {
-      parts.addFirst(NodeLock.acquire(home, "device"));
-    }
-    new NodeLog(home).keep();
+    Optional<Settings<DevicePolicy>> policy = localPolicy(home, config.value());
+    List<AutoCloseable> parts = occupy(home, policy.isPresent());
     DeviceFlags lasting = policy.map(flags::beyond).orElse(flags);
     Optional<CompletableFuture<DeviceNode>> local =
         policy.map(
@@ -122,6 +110,30 @@ public final class UpCommand implements Callable<Integer> {
                 .flatMap(List::stream)
                 .toList()));
     throw new Refusal(gateway.awaitExpulsion());
+  }
+
+  private Optional<Settings<DevicePolicy>> localPolicy(Home home, GatewayConfig config)
+      throws IOException {
+    if (!config.local() && !flags.isEmpty()) {
+      throw new Refusal(
+          ErrorCode.INVALID_ARGUMENT,
+          "--root, --write and --commands set the policy of `local`, which is turned off.",
+          "Leave them out, or drop --no-local and `local: false` in gateway.yaml.");
+    }
+    return config.local() ? Optional.of(flags.settings(home)) : Optional.empty();
+  }
+
+  /** Takes the home for this process, and gives the list of what is closed, in order, on exit. */
+  private static List<AutoCloseable> occupy(Home home, boolean withDevice) throws IOException {
+    var parts = new CopyOnWriteArrayList<AutoCloseable>();
+    Foreground.closeOnExit(parts);
+    parts.addFirst(NodeLock.acquire(home, "gateway"));
+    if (withDevice) {
+      parts.addFirst(NodeLock.acquire(home, "device"));
+    }
+    NodeProcess.become(home);
+    new NodeLog(home).keep();
+    return parts;
   }
 
   private List<String> words() {

@@ -2,6 +2,7 @@ package dev.fleetbridge.cli.operation;
 
 import dev.fleetbridge.cli.Terminal;
 import dev.fleetbridge.cli.nodes.NodeKind;
+import dev.fleetbridge.cli.nodes.NodeProcess;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
@@ -56,12 +57,12 @@ record Background(Home home) {
   }
 
   /** Ends the node as Ctrl-C would, and returns once it has gone. */
-  void stop(RunningNode node) throws IOException, InterruptedException {
-    Optional<ProcessHandle> process = ProcessHandle.of(node.pid());
+  void stop(long pid) throws IOException, InterruptedException {
+    Optional<ProcessHandle> process = ProcessHandle.of(pid);
     if (process.isEmpty() || !process.get().destroy()) {
       throw new Refusal(
           ErrorCode.PERMISSION_DENIED,
-          "Process " + node.pid() + " cannot be stopped from here.",
+          "Process " + pid + " cannot be stopped from here.",
           "Run this as the user who started it, and in the same container.");
     }
     Instant end = Instant.now().plus(STOP_LIMIT);
@@ -70,9 +71,9 @@ record Background(Home home) {
       if (Instant.now().isAfter(end)) {
         throw new Refusal(
             ErrorCode.TIMED_OUT,
-            "Process " + node.pid() + " has not stopped.",
+            "Process " + pid + " has not stopped.",
             "`fleetbridge logs` shows why. `kill -9 "
-                + node.pid()
+                + pid
                 + "` ends it, and nothing stored is lost.");
       }
       Thread.sleep(POLL);
@@ -95,7 +96,7 @@ record Background(Home home) {
   private boolean isStartedAtAll() throws IOException {
     return NodeKind.GATEWAY.isRunning(home)
         || NodeKind.DEVICE.isRunning(home)
-        || RunningNode.find(home).isPresent();
+        || NodeProcess.find(home).isPresent();
   }
 
   private int report(Process node) throws IOException, InterruptedException {

@@ -33,7 +33,7 @@ public final class RestartCommand implements Callable<Integer> {
     for (ConfigFile config : ConfigFile.values()) {
       config.check(home);
     }
-    background.stop(node);
+    background.stop(node.pid());
     return background.start(node.arguments());
   }
 }

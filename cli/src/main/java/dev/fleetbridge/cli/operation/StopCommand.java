@@ -1,6 +1,7 @@
 package dev.fleetbridge.cli.operation;
 
 import dev.fleetbridge.cli.Terminal;
+import dev.fleetbridge.cli.nodes.NodeProcess;
 import dev.fleetbridge.cli.nodes.RunningNode;
 import dev.fleetbridge.runtime.config.Home;
 import java.util.Optional;
@@ -15,9 +16,13 @@ public final class StopCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     Home home = Home.fromEnvironment();
     var background = new Background(home);
-    Optional<RunningNode> node = background.running();
-    if (node.isPresent()) {
-      background.stop(node.get());
+    // The record of a ready node also names one that an earlier version started.
+    Optional<Long> pid = NodeProcess.find(home);
+    if (pid.isEmpty()) {
+      pid = background.running().map(RunningNode::pid);
+    }
+    if (pid.isPresent()) {
+      background.stop(pid.get());
     } else {
       Terminal.guide("Nothing is running from " + home.folder() + ".");
     }

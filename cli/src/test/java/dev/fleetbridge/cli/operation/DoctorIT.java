@@ -85,6 +85,35 @@ class DoctorIT {
   }
 
   @Test
+  void the_files_port_and_the_cluster_port_are_each_tried() throws IOException {
+    try (var owner = new Machine(folder)) {
+      int files = TestFleet.freePort();
+      int cluster = TestFleet.freePort();
+      Machine.write(
+          owner.home().resolve("gateway.yaml"),
+          """
+      local: false
+      serve: {port: 0}
+      devices: {port: 0}
+      files_route: {port: %d}
+      cluster: {name: one, port: %d, database: 'postgresql://fleet@127.0.0.1:%d/fleet'}
+      """
+              .formatted(files, cluster, TestFleet.freePort()));
+
+      try (var _ = new ServerSocket(files, 1, InetAddress.getLoopbackAddress())) {
+        assertThat(owner.run("doctor").out())
+            .containsPattern("failed +ports +Cannot listen on 127.0.0.1:" + files)
+            .contains("another with files_route.port", "cluster.port " + cluster + " is free");
+      }
+      try (var _ = new ServerSocket(cluster, 1, InetAddress.getLoopbackAddress())) {
+        assertThat(owner.run("doctor").out())
+            .containsPattern("failed +ports +Cannot listen on 127.0.0.1:" + cluster)
+            .contains("another with cluster.port", "files_route.port " + files + " is free");
+      }
+    }
+  }
+
+  @Test
   void a_running_gateway_is_told_of_an_address_that_leads_nowhere_and_of_its_flags() {
     try (var fleet = new TestFleet(folder)) {
       Machine.write(

@@ -8,13 +8,17 @@ import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.TestFleet;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.PrivateFiles;
 import dev.fleetbridge.runtime.config.StoredSecrets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -75,6 +79,23 @@ class OperationIT {
     assertThat(owner.run("status").refusal()).contains("fleetbridge up");
     assertThat(owner.run("stop").err()).contains("Nothing is running");
     assertThat(owner.run("start", "--no-such-flag").refusal()).contains("Unknown option");
+  }
+
+  @Test
+  void a_node_that_is_still_starting_is_stopped() throws Exception {
+    // It waits for ever to read its keys from a pipe.
+    Path keys = PrivateFiles.createFolder(owner.home().resolve("keys")).resolve("fleet.json");
+    assertThat(new ProcessBuilder("mkfifo", keys.toString()).start().waitFor()).isZero();
+    Machine.Running starting = owner.start("up", "--no-local", "--port", "0", "--device-port", "0");
+    var opened = new FutureTask<>(() -> Files.newOutputStream(keys));
+    Thread.ofPlatform().daemon().start(opened);
+
+    try (var _ = opened.get(Machine.PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      assertThat(owner.run("stop").err()).contains("Stopped.");
+      assertThat(starting.awaitExit().err()).doesNotContain("is up.");
+    }
+    Files.delete(keys);
+    fleet.up("--no-local");
   }
 
   @Test
