@@ -163,6 +163,15 @@ test("the audit log is paged, filtered and exported, and a caller's formula stay
   assert.match(csv[1], /"read_file","NOT_FOUND",.*"\{""path"":""=SUM\(59\)/);
 });
 
+test("a command's row names its program, and an object in an answer stays text", async () => {
+  await open("audit?tool=start_process");
+  await row("start_process").getByText("sleep", { exact: true }).first().waitFor();
+  const records = [{ time: new Date().toISOString(), event: "call", tool: "odd", arguments: { path: { hidden: true } } }];
+  await page.route("**/api/audit", (route) => route.fulfill({ json: { records } }), { times: 1 });
+  await press("Search");
+  await sees('{"hidden":true}', row("odd"));
+});
+
 test("a grant, a client and then all grants are revoked", async () => {
   const tokens = [];
   for (const name of [MARKUP, "Second", "Third", "Fourth"]) tokens.push(await grantTo(name, page));

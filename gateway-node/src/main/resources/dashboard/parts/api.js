@@ -6,6 +6,9 @@ const LIMIT_MILLIS = 70_000;
 
 let renewing = Promise.resolve();
 
+/** Its objects are frozen, which keeps `h` from taking one for an element's attributes. */
+const parse = (text) => JSON.parse(text, (_, value) => (Array.isArray(value) ? value : Object.freeze(value)));
+
 export async function post(path, body = {}) {
   let response, answer;
   try {
@@ -15,7 +18,7 @@ export async function post(path, body = {}) {
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(LIMIT_MILLIS),
     });
-    answer = await response.json();
+    answer = parse(await response.text());
   } catch {
     throw new Error('The gateway does not answer. Check that it is running.');
   }
@@ -48,6 +51,6 @@ export function renew(path, body) {
 /** One of the owner's commands, by the name of its record in OwnerRequest. */
 export const command = (name, fields = {}) => api('command', { name, arguments: fields });
 
-export const report = async (name, fields) => JSON.parse((await command(name, fields)).data);
+export const report = async (name, fields) => parse((await command(name, fields)).data);
 
 export const call = (device, tool, fields = {}) => api('call', { device, tool, arguments: fields });

@@ -14,7 +14,7 @@ function build(create, selector, rest) {
   const [tag, ...classes] = selector.split('.');
   const element = create(tag);
   element.classList.add(...classes);
-  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  const attributes = rest[0]?.constructor === Object && !Object.isFrozen(rest[0]) ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith('on')) element[name] = value;
     else if (isPresent(value)) element.setAttribute(name, value === true ? '' : value);
@@ -26,7 +26,7 @@ function build(create, selector, rest) {
 const isPresent = (value) => value != null && value !== false;
 
 function nodesOf(children) {
-  return children.flat(Infinity).filter(isPresent).flatMap((child) => (child instanceof Node ? child : textOf(String(child))));
+  return children.flat(Infinity).filter(isPresent).flatMap((child) => (child instanceof Node ? child : textOf(typeof child === 'object' ? JSON.stringify(child) : String(child))));
 }
 
 function textOf(text) {

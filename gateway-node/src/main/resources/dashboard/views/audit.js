@@ -10,8 +10,9 @@ const EXPORT_PAGE = 5000;
 
 const EXACT = { caller: 'Caller', device: 'Device', tool: 'Tool', event: 'Event', outcome: 'Outcome' };
 
+/** Of a command, the log holds only the program and a fingerprint. */
 const gist = ({ arguments: fields, detail }) =>
-  fields?.command ?? fields?.path ?? (fields && Object.keys(fields).length ? JSON.stringify(fields) : detail);
+  fields?.command?.program ?? fields?.path ?? (fields && Object.keys(fields).length ? JSON.stringify(fields) : detail);
 
 const COLUMNS = [
   ['Time', (record) => [clock(record.time), h('small', day(record.time))], '.fit'],
@@ -40,7 +41,7 @@ export function audit(_, given) {
   const narrow = [...Object.keys(EXACT), 'since', 'until', 'owner_reads'].some((name) => given.has(name));
   const filters = h('form', { onsubmit: (event) => { event.preventDefault(); search(); } },
     h('div.toolbar',
-      h('input', { type: 'search', name: 'text', value: given.get('text'), 'aria-label': 'Text', placeholder: 'Search paths and commands' }),
+      h('input', { type: 'search', name: 'text', value: given.get('text'), 'aria-label': 'Text', placeholder: 'Search paths and programs' }),
       submit('Search'),
       choice('failed', 'yes', 'Only failed or refused', given.has('failed'))),
     h('details', { open: narrow }, h('summary', 'More filters'), h('div.filters',
