@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.cli.fixtures.Machine;
 import dev.fleetbridge.cli.fixtures.RawMcp;
 import dev.fleetbridge.cli.fixtures.TestFleet;
+import dev.fleetbridge.gateway.upstream.Relay;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.mcp.Revisions;
@@ -165,7 +167,37 @@ class McpEndpointIT {
   }
 
   @Test
+  void a_client_that_listens_gets_its_stream_whatever_it_accepts() throws Exception {
+    ObjectNode listen = RawMcp.modern(RawMcp.message(1, "subscriptions/listen", Json.object()));
+    HttpRequest request =
+        HttpRequest.newBuilder(
+                client.request(
+                    listen.toString(),
+                    "MCP-Protocol-Version",
+                    Revisions.MODERN,
+                    "Mcp-Method",
+                    "subscriptions/listen"),
+                (name, _) -> !name.equals("Accept"))
+            .header("Accept", "*/*")
+            .build();
+
+    try (var lines = RawMcp.HTTP.send(request, HttpResponse.BodyHandlers.ofLines()).body()) {
+      assertThat(lines.filter(line -> line.startsWith("data:")).findFirst().orElseThrow())
+          .contains("subscriptions/acknowledged");
+    }
+  }
+
+  @Test
+  void a_subscription_has_a_bounded_size_since_it_is_kept() {
+    ObjectNode params = Json.object().put("uri", "file:///absent");
+    assertThat(client.rpc("resources/subscribe", params).toString()).contains("no such resource");
+    params.putObject("_meta").put(Relay.DEVICE, "d".repeat(5000));
+    assertThat(client.rpc("resources/subscribe", params).toString()).contains("at most 4096");
+  }
+
+  @Test
   void a_mistyped_url_parameter_is_refused() {
+
     assertError(
         fleet.client(token, "/mcp?toolset=files").post(PING),
         400,

@@ -106,9 +106,18 @@ class StartUpIT {
             .formatted(folder.resolve("chain.pem"), folder.resolve("key.pem"), filesPort));
     assertThat(owner.run("up", "--port", "0", "--device-port", "0").refusal())
         .contains("INVALID_CONFIG", "key.pem");
+    Machine.write(
+        folder.resolve("key.pem"),
+        pem("PRIVATE KEY", Keys.store(Keys.generate().getPrivate().getEncoded())));
+    assertThat(owner.run("up", "--port", "0", "--device-port", "0").refusal())
+        .contains("chain.pem does not start with the certificate of");
 
     Machine.write(
         folder.resolve("key.pem"), pem("PRIVATE KEY", Keys.store(keys.getPrivate().getEncoded())));
+    try (var _ = new ServerSocket(filesPort, 1, InetAddress.getLoopbackAddress())) {
+      assertThat(owner.run("up", "--port", "0", "--device-port", "0").refusal())
+          .contains("PORT_IN_USE", "files_route.port");
+    }
     fleet.up();
     String files = fleet.token("editor", "--route", "files");
 

@@ -12,7 +12,7 @@ import dev.fleetbridge.cli.fixtures.Relay;
 import dev.fleetbridge.cli.fixtures.TestFleet;
 import dev.fleetbridge.device.uplink.Dial;
 import dev.fleetbridge.device.uplink.Identity;
-import dev.fleetbridge.gateway.links.Listeners;
+import dev.fleetbridge.gateway.links.Acceptor;
 import dev.fleetbridge.protocol.link.Frame;
 import dev.fleetbridge.protocol.link.Health;
 import dev.fleetbridge.runtime.config.Home;
@@ -87,7 +87,7 @@ class UpkeepIT {
     RawMcp client = fleet.up("--no-local").client(fleet.token("claude"));
     var tunnels = new AtomicInteger();
     try (var proxy = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
-      Listeners.serve(proxy, "proxy", 8, device -> tunnel(device, tunnels));
+      Acceptor.serve(proxy, "proxy", 8, device -> tunnel(device, tunnels));
       String invite = fleet.invite("laptop");
       String address = "127.0.0.1:" + proxy.getLocalPort();
 

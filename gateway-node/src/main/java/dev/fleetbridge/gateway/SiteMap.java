@@ -1,8 +1,6 @@
 package dev.fleetbridge.gateway;
 
-import dev.fleetbridge.gateway.approvals.Approvals;
 import dev.fleetbridge.gateway.dashboard.Dashboard;
-import dev.fleetbridge.gateway.enrollment.Authorities;
 import dev.fleetbridge.gateway.http.Sites;
 import dev.fleetbridge.gateway.metrics.MetricsSite;
 import dev.fleetbridge.gateway.oauth.Issuer;
@@ -14,49 +12,47 @@ import dev.fleetbridge.gateway.rest.SigningKeys;
 import dev.fleetbridge.gateway.routes.Routes;
 import dev.fleetbridge.gateway.sharding.DeviceRouter;
 import dev.fleetbridge.gateway.store.Directory;
-import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.policy.Grant;
 import dev.fleetbridge.protocol.Joining;
 import dev.fleetbridge.protocol.Limits;
-import dev.fleetbridge.runtime.audit.AuditLog;
-import dev.fleetbridge.runtime.config.Home;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /** What the MCP port serves besides MCP. Each site is made when it is first asked for. */
-record SiteMap(
-    Home home,
-    GatewayConfig config,
-    Store store,
-    Directory directory,
-    AuditLog audit,
-    Authorities authorities,
-    Approvals approvals,
-    DeviceRouter router,
-    Routes routes,
-    OwnerDesk desk) {
+record SiteMap(Foundation base, DeviceRouter router, Routes routes, OwnerDesk desk) {
 
   Sites mount(ActorSystem<?> system, Issuer issuer, int mcpPort) {
-    InstantSource clock = InstantSource.system();
+    GatewayConfig config = base.config();
     var sites = new Sites(system);
     sites.mount(
         List.of("/", Dashboard.PATH),
         Dashboard.MAX_BODY_BYTES,
-        () -> new Dashboard(home, desk, routes.pipeline(), system));
+        () -> new Dashboard(base.home(), desk, routes.pipeline(), system));
     sites.mount(List.of(Joining.ASK_PATH), JoinSite.MAX_BODY_BYTES, () -> new JoinSite(desk));
     sites.mount(
         List.of(Grant.Route.METRICS.path()),
         0,
-        () -> new MetricsSite(routes, router.presence(), approvals));
+        () -> new MetricsSite(routes, router.presence(), base.approvals()));
     sites.mount(
         List.of(RestSite.ROOT),
         Limits.MESSAGE_BYTES,
-        () -> new RestSite(routes, new SigningKeys(authorities.fleetKey()), store, clock));
+        () ->
+            new RestSite(
+                routes,
+                new SigningKeys(base.authorities().fleetKey()),
+                base.store(),
+                base.clock()));
     if (config.oauth().enabled()) {
       Duration spread = config.cluster() == null ? Duration.ZERO : Directory.STALE;
-      new AuthorizationServer(config.oauth(), issuer, store, directory, audit, spread, clock)
+      new AuthorizationServer(
+              config.oauth(),
+              issuer,
+              base.store(),
+              base.directory(),
+              base.audit(),
+              spread,
+              base.clock())
           .mountOn(sites, config.serve(), mcpPort);
     }
     return sites;

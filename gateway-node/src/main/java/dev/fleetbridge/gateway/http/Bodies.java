@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads request bodies within a limit for each, and a budget for all that are held at once. */
 final class Bodies {
-  private static final long BUDGET_BYTES = 128L * 1024 * 1024;
+  static final long BUDGET_BYTES = 128L * 1024 * 1024;
+
+  /** A body up to this size is read whatever others hold, so one caller's uploads stop no call. */
+  private static final int SMALL_BYTES = 64 * 1024;
+
   private static final Duration READ_LIMIT = Duration.ofSeconds(60);
 
   /** Reading a little past the limit lets a client that is still sending get to see the error. */
@@ -81,7 +85,8 @@ final class Bodies {
     boolean add(ByteString part) {
       boolean whole = seen == kept.size();
       seen += part.size();
-      if (whole && seen <= maxBytes && held.get() + part.size() <= BUDGET_BYTES) {
+      boolean hasRoom = seen <= SMALL_BYTES || held.get() + part.size() <= BUDGET_BYTES;
+      if (whole && seen <= maxBytes && hasRoom) {
         held.addAndGet(part.size());
         kept = kept.concat(part);
       }

@@ -19,7 +19,7 @@ final class Headers {
 
   String bearer = "";
   String origin = "";
-  String accept = "";
+  private boolean acceptsEvents;
   private String session = "";
   private String version = "";
   private String method = "";
@@ -31,7 +31,7 @@ final class Headers {
       switch (header.lowercaseName()) {
         case "authorization" -> bearer = bearerIn(header.value());
         case "origin" -> origin = header.value();
-        case "accept" -> accept = header.value();
+        case "accept" -> acceptsEvents |= header.value().contains("text/event-stream");
         case "mcp-session-id" -> session = header.value();
         case "mcp-protocol-version" -> version = header.value().strip();
         case "mcp-method" -> method = header.value().strip();
@@ -51,7 +51,7 @@ final class Headers {
   }
 
   boolean acceptsEvents() {
-    return accept.contains("text/event-stream");
+    return acceptsEvents;
   }
 
   /** A proxy may route by these headers, so they must say what the body says. */

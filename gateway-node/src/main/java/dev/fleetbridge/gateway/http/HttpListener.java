@@ -90,7 +90,11 @@ public final class HttpListener {
                     .join(bytes);
               }));
     } catch (IOException e) {
-      throw Listeners.cannotListen(address, port, "--port", e);
+      throw Listeners.cannotListen(
+          address,
+          port,
+          paths.containsValue(Grant.Route.COMPUTER) ? "--port" : "files_route.port",
+          e);
     }
   }
 

@@ -117,14 +117,7 @@ final class McpHandler {
     }
     if (route == null) {
       return withoutReading(
-          request,
-          request.getUri().path().equals("/healthz")
-              ? health()
-              : Responses.refusal(
-                  404,
-                  ErrorCode.NOT_FOUND,
-                  "Nothing is served at this path.",
-                  "MCP is at " + String.join(" and ", new TreeSet<>(paths.keySet())) + "."));
+          request, request.getUri().path().equals("/healthz") ? health() : notFound());
     }
     if (request.method().equals(HttpMethods.OPTIONS)) {
       return withoutReading(request, HttpResponse.create().withStatus(204));
@@ -132,44 +125,65 @@ final class McpHandler {
     Token token = routes.authenticate(headers.bearer, route, peer);
     speaksFor.accept(token.id());
     if (request.method().equals(HttpMethods.POST)) {
-      Endpoint endpoint = endpointFor(token, request.getUri().path(), request.getUri().query());
-      return bodies.read(
-          request.entity(),
-          (body, release) -> {
-            JsonNode message = RpcRequest.parse(body);
-            Optional<HttpResponse> stepUp = challenges.stepUp(token, message, request);
-            if (stepUp.isPresent()) {
-              release.run();
-              return CompletableFuture.completedFuture(stepUp.get());
-            }
-            return post(message, headers, endpoint, release);
-          });
+      return readAndPost(request, headers, token);
     }
-    if (request.method().equals(HttpMethods.GET) && headers.acceptsEvents()) {
-      var responder = new Responder(system, true, true);
-      Optional<Exchange> stream =
-          server.listen(
-              new McpServer.Source(
-                  endpointFor(token, request.getUri().path(), request.getUri().query()),
-                  headers.session(),
-                  responder::notifyClient));
-      if (stream.isPresent()) {
-        return bodies
-            .discard(request.entity())
-            .thenCompose(_ -> responder.respond(stream.get(), true));
-      }
+    if (request.method().equals(HttpMethods.DELETE)) {
+      // A session holds nothing, so ending one always works.
+      return withoutReading(request, HttpResponse.create().withStatus(204));
     }
-    // A session holds nothing, so ending one always works.
-    return withoutReading(
-        request,
-        request.method().equals(HttpMethods.DELETE)
-            ? HttpResponse.create().withStatus(204)
-            : Responses.refusal(
-                    405,
-                    ErrorCode.UNSUPPORTED,
-                    "This request can have no GET stream.",
-                    "POST each message.")
-                .addHeader(RawHeader.create("Allow", "POST, DELETE")));
+    return listen(request, headers, token).orElseGet(() -> withoutReading(request, noStream()));
+  }
+
+  private CompletionStage<HttpResponse> readAndPost(
+      HttpRequest request, Headers headers, Token token) {
+    Endpoint endpoint = endpointFor(token, request);
+    return bodies.read(
+        request.entity(),
+        (body, release) -> {
+          JsonNode message = RpcRequest.parse(body);
+          Optional<HttpResponse> stepUp = challenges.stepUp(token, message, request);
+          if (stepUp.isPresent()) {
+            release.run();
+            return CompletableFuture.completedFuture(stepUp.get());
+          }
+          return post(message, headers, endpoint, release);
+        });
+  }
+
+  /** A legacy client's stream of change notices, if it asks for one and anything can change. */
+  private Optional<CompletionStage<HttpResponse>> listen(
+      HttpRequest request, Headers headers, Token token) {
+    if (!request.method().equals(HttpMethods.GET) || !headers.acceptsEvents()) {
+      return Optional.empty();
+    }
+    var responder = new Responder(system, true, true);
+    return server
+        .listen(
+            new McpServer.Source(
+                endpointFor(token, request), headers.session(), responder::notifyClient))
+        .map(
+            stream ->
+                bodies
+                    .discard(request.entity())
+                    .handle((_, _) -> stream)
+                    .thenCompose(opened -> responder.respond(opened, true)));
+  }
+
+  private static HttpResponse noStream() {
+    return Responses.refusal(
+            405,
+            ErrorCode.UNSUPPORTED,
+            "This request can have no GET stream.",
+            "POST each message.")
+        .addHeader(RawHeader.create("Allow", "POST, DELETE"));
+  }
+
+  private HttpResponse notFound() {
+    return Responses.refusal(
+        404,
+        ErrorCode.NOT_FOUND,
+        "Nothing is served at this path.",
+        "MCP is at " + String.join(" and ", new TreeSet<>(paths.keySet())) + ".");
   }
 
   /** On the MCP port the dashboard has already taken "/". */
@@ -190,7 +204,9 @@ final class McpHandler {
     return HttpResponse.create().withEntity("ok\n");
   }
 
-  private Endpoint endpointFor(Token token, String path, Query query) {
+  private Endpoint endpointFor(Token token, HttpRequest request) {
+    String path = request.getUri().path();
+    Query query = request.getUri().query();
     for (var parameter : query.toList()) {
       if (!QUERY_KEYS.contains(parameter.first())) {
         throw new Refusal(
@@ -224,7 +240,8 @@ final class McpHandler {
     }
     boolean modern = message.path("params").path("_meta").has(Revisions.VERSION_KEY);
     boolean listens = "subscriptions/listen".equals(message.path("method").textValue());
-    var responder = new Responder(system, headers.acceptsEvents(), listens);
+    // Without a stream, one that listens would never be answered at all.
+    var responder = new Responder(system, headers.acceptsEvents() || listens, listens);
     Exchange exchange =
         server.handle(
             message, new McpServer.Source(endpoint, headers.session(), responder::notifyClient));

@@ -10,8 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECKey;
+import java.security.interfaces.RSAKey;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -40,15 +44,32 @@ public final class PemFiles {
           CertificateFactory.getInstance("X.509").generateCertificates(in).stream()
               .map(X509Certificate.class::cast)
               .toList();
-      return new Loaded(
-          Tls.context(Tls.presenting(privateKey(Path.of(files.privateKey())), chain), null),
-          chain.getFirst());
+      PrivateKey key = privateKey(Path.of(files.privateKey()));
+      if (chain.isEmpty() || !isPair(key, chain.getFirst().getPublicKey())) {
+        throw new IOException(
+            files.certificate() + " does not start with the certificate of " + files.privateKey());
+      }
+      return new Loaded(Tls.context(Tls.presenting(key, chain), null), chain.getFirst());
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new Refusal(
           ErrorCode.INVALID_CONFIG,
           "The files under serve.tls cannot be used: " + e,
           "Give a PEM certificate chain and its unencrypted PEM private key.");
     }
+  }
+
+  /** With another key, the gateway would start and then fail every handshake. */
+  private static boolean isPair(PrivateKey key, PublicKey certified)
+      throws GeneralSecurityException {
+    if (key instanceof RSAKey own) {
+      return certified instanceof RSAKey other && own.getModulus().equals(other.getModulus());
+    }
+    var proof =
+        Signature.getInstance(key instanceof ECKey ? "SHA256withECDSA" : key.getAlgorithm());
+    proof.initSign(key);
+    byte[] signed = proof.sign();
+    proof.initVerify(certified);
+    return proof.verify(signed);
   }
 
   private static PrivateKey privateKey(Path file) throws IOException {

@@ -110,7 +110,7 @@ public final class DeviceLinks {
                 }
                 HandOver.run(() -> connections.received(connection, frame));
               },
-              Listeners.threadsLikeThisOne());
+              Acceptor.threadsLikeThisOne());
       note("device_disconnected", name, reason);
     } finally {
       live.remove(connection);

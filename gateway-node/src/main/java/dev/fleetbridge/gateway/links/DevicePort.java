@@ -34,7 +34,7 @@ public final class DevicePort {
       Downloads downloads,
       AuditLog audit) {
     var port = new DevicePort(tls, enrollment, links, downloads, audit);
-    Listeners.serve(server, "device-port", MAX_CONNECTIONS, port::greet);
+    Acceptor.serve(server, "device-port", MAX_CONNECTIONS, port::greet);
   }
 
   private DevicePort(

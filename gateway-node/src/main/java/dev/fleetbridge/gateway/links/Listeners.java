@@ -3,46 +3,22 @@ package dev.fleetbridge.gateway.links;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.runtime.Pools;
-import dev.fleetbridge.runtime.link.Wire;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.SocketException;
 import java.net.UnknownHostException;
-import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Opens listening sockets, and serves each connection on a thread of its own. */
+/** Opens listening sockets, and works out the addresses for them. */
 public final class Listeners {
-  private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
-  private static final int BACKLOG = 1024;
-  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
-
-  /**
-   * A virtual thread wakes through a poller, which is slower; but thousands of them cost little.
-   */
-  private static final int MAX_ON_OWN_THREADS = 64;
-
-  private static final ThreadFactory OWN_THREADS = Pools.daemons("connection");
-  private static final ThreadFactory VIRTUAL_THREADS = Thread.ofVirtual().factory();
+  public static final int BACKLOG = 1024;
 
   private Listeners() {}
-
-  static ThreadFactory threadsLikeThisOne() {
-    return Thread.currentThread().isVirtual() ? VIRTUAL_THREADS : OWN_THREADS;
-  }
 
   public static ServerSocket bind(InetAddress address, int port, String flag) throws IOException {
     var server = new ServerSocket();
@@ -122,51 +98,6 @@ public final class Listeners {
       return Optional.of(InetAddress.ofLiteral(host));
     } catch (IllegalArgumentException aName) {
       return Optional.empty();
-    }
-  }
-
-  /** Accepts until the socket is closed. Past the cap, a connection is closed at once. */
-  public static void serve(
-      ServerSocket server, String name, int maxConnections, Consumer<Socket> handler) {
-    var slots = new Semaphore(maxConnections);
-    Pools.daemons(name)
-        .newThread(
-            () -> {
-              while (!server.isClosed()) {
-                acceptOne(server, slots, maxConnections, handler);
-              }
-            })
-        .start();
-  }
-
-  private static void acceptOne(
-      ServerSocket server, Semaphore slots, int maxConnections, Consumer<Socket> handler) {
-    try {
-      Socket socket = server.accept();
-      if (!slots.tryAcquire()) {
-        socket.close();
-        return;
-      }
-      ThreadFactory threads =
-          maxConnections - slots.availablePermits() <= MAX_ON_OWN_THREADS
-              ? OWN_THREADS
-              : VIRTUAL_THREADS;
-      threads
-          .newThread(
-              () -> {
-                try {
-                  handler.accept(socket);
-                } finally {
-                  Wire.closeQuietly(socket);
-                  slots.release();
-                }
-              })
-          .start();
-    } catch (IOException e) {
-      if (!server.isClosed()) {
-        LOG.warn("Cannot accept a connection: {}", e.toString());
-        LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
-      }
     }
   }
 }

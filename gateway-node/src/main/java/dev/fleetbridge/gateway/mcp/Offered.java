@@ -62,11 +62,11 @@ final class Offered {
   static Answerer resource(RpcRequest request, Endpoint endpoint) {
     String uri = request.params().path("uri").asText();
     boolean reads = request.method().equals("resources/read");
-    if (!reads && uri.length() > MAX_URI_CHARS) {
+    if (!reads && uri.length() + deviceIn(request).length() > MAX_URI_CHARS) {
       throw new RpcError(
           200,
           RpcError.INVALID_PARAMS,
-          "A URI to watch has at most " + MAX_URI_CHARS + " characters.");
+          "A URI to watch, with its device's name, has at most " + MAX_URI_CHARS + " characters.");
     }
     return endpoint
         .offerings()

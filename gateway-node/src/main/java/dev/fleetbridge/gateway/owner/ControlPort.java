@@ -1,6 +1,7 @@
 package dev.fleetbridge.gateway.owner;
 
 import dev.fleetbridge.gateway.calls.OpenCall;
+import dev.fleetbridge.gateway.links.Acceptor;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.mcp.Endpoint;
 import dev.fleetbridge.gateway.mcp.LineSession;
@@ -52,7 +53,7 @@ public final class ControlPort implements AutoCloseable {
             owner,
             routes,
             mcp);
-    Listeners.serve(port.server, "control-port", MAX_CONNECTIONS, port::serve);
+    Acceptor.serve(port.server, "control-port", MAX_CONNECTIONS, port::serve);
     port.address.publish(home);
     return port;
   }

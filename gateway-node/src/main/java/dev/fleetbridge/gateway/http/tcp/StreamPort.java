@@ -1,22 +1,20 @@
 package dev.fleetbridge.gateway.http.tcp;
 
+import dev.fleetbridge.gateway.links.Acceptor;
+import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.threads.HandOver;
-import dev.fleetbridge.runtime.Pools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.pekko.NotUsed;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -30,13 +28,12 @@ import org.slf4j.LoggerFactory;
 public final class StreamPort {
   private static final Logger LOG = LoggerFactory.getLogger(StreamPort.class);
   private static final int MAX_CONNECTIONS = 4096;
-  private static final int BACKLOG = 1024;
-  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
   private final ServerSocketChannel server;
   private final List<SocketLoop> loops = new ArrayList<>();
-  private final Semaphore places = new Semaphore(MAX_CONNECTIONS);
+  private final Semaphore places = new Semaphore(MAX_CONNECTIONS - 1);
   private final Set<SocketStage> open = ConcurrentHashMap.newKeySet();
+  private int lastLoop;
 
   /** Turns the bytes that a peer sends into those that it is sent. */
   public interface Protocol {
@@ -52,11 +49,16 @@ public final class StreamPort {
       throws IOException {
     var port = new StreamPort(ServerSocketChannel.open());
     var _ = system.getWhenTerminated().thenRun(port::close);
-    port.server.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, BACKLOG);
+    port.server
+        .setOption(StandardSocketOptions.SO_REUSEADDR, true)
+        .bind(address, Listeners.BACKLOG);
     for (int i = Math.max(1, Runtime.getRuntime().availableProcessors() / 2); i > 0; i--) {
       port.loops.add(new SocketLoop());
     }
-    Pools.daemons("http-accept").newThread(() -> port.acceptAll(system, protocol)).start();
+    Acceptor.start(
+        port.server.socket(),
+        "http-accept",
+        socket -> port.run(socket.getChannel(), system, protocol));
     return port;
   }
 
@@ -72,29 +74,19 @@ public final class StreamPort {
         open.stream().map(stage -> stage.closed).toArray(CompletableFuture[]::new));
   }
 
-  private void acceptAll(ActorSystem<?> system, Protocol protocol) {
-    for (int turn = 0; server.isOpen(); turn = (turn + 1) % loops.size()) {
-      places.acquireUninterruptibly();
-      SocketChannel socket = null;
-      try {
-        socket = server.accept();
-        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
-        var stage = new SocketStage(socket, loops.get(turn));
-        protocol
-            .forPeer(socket.socket().getInetAddress(), party -> stage.party = party)
-            .join(stage)
-            .withAttributes(ActorAttributes.dispatcher(HandOver.DISPATCHER))
-            .run(system);
-        track(stage);
-      } catch (IOException | RuntimeException e) {
-        places.release();
-        Optional.ofNullable(socket).ifPresent(StreamPort::closeQuietly);
-        if (server.isOpen()) {
-          LOG.warn("Cannot accept a connection: {}", e.toString());
-          LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
-        }
-      }
-    }
+  private void run(SocketChannel socket, ActorSystem<?> system, Protocol protocol)
+      throws IOException {
+    socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+    lastLoop = (lastLoop + 1) % loops.size();
+    var stage = new SocketStage(socket, loops.get(lastLoop));
+    protocol
+        .forPeer(socket.socket().getInetAddress(), party -> stage.party = party)
+        .join(stage)
+        .withAttributes(ActorAttributes.dispatcher(HandOver.DISPATCHER))
+        .run(system);
+    track(stage);
+    // The place for the next connection, which waits to be accepted until there is one.
+    places.acquireUninterruptibly();
   }
 
   private void track(SocketStage stage) {
