@@ -106,10 +106,10 @@ public final class CacheCommand implements Callable<Integer> {
             List.of(
                 RpcRequest.notification("initialize", Json.object()),
                 RpcRequest.notification("tools/list", Json.object())));
-    Map<String, String> longSearch =
-        Map.of("path", PracticeTree.NAME, "pattern", PracticeTree.RARE_TEXT);
-    messages.addAll(
-        Collections.nCopies(OTHER_CALLS, toolCall("device", "search_code", longSearch)));
+    for (String tree : List.of(PracticeTree.UNINDEXED, PracticeTree.INDEXED)) {
+      Map<String, String> search = Map.of("path", tree, "pattern", PracticeTree.RARE_TEXT);
+      messages.addAll(Collections.nCopies(OTHER_CALLS, toolCall("device", "search_code", search)));
+    }
     for (String device : List.of("local", "device")) {
       for (int i = 0; i < OTHER_CALLS; i++) {
         messages.add(

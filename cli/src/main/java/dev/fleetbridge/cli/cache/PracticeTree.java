@@ -11,7 +11,9 @@ import java.util.Random;
  */
 final class PracticeTree {
   /** Hidden, so that it is not indexed and each search reads all of it. */
-  static final String NAME = ".tree";
+  static final String UNINDEXED = ".tree";
+
+  static final String INDEXED = "tree";
 
   static final String RARE_TEXT = "rarelyWritten";
 
@@ -21,10 +23,14 @@ final class PracticeTree {
   private PracticeTree() {}
 
   static void plantIn(Path root) throws IOException {
+    plant(root.resolve(UNINDEXED));
+    plant(root.resolve(INDEXED));
+  }
+
+  private static void plant(Path tree) throws IOException {
     var random = new Random(1);
     for (int i = 0; i < FILES; i++) {
-      Path folder =
-          root.resolve(NAME).resolve("part" + i / 100).resolve("p" + (i % 100 < 40 ? 0 : i / 5));
+      Path folder = tree.resolve("part" + i / 100).resolve("p" + (i % 100 < 40 ? 0 : i / 5));
       String text = LINE.repeat(i % 500 == 0 ? 8000 : random.nextInt(200));
       String ending = i % 250 == 0 ? "é " + RARE_TEXT : "";
       Files.writeString(

@@ -33,6 +33,17 @@ class SearchCodeTest {
   }
 
   @Test
+  void one_long_line_after_another_leaves_nothing_of_itself_behind() throws IOException {
+    rig.write("a", "x".repeat(900_000) + " needle");
+    rig.write("b", "y".repeat(300_000));
+    rig.write("c", "z".repeat(1_500_000) + "\nneedle");
+
+    assertThat(rig.all(rig.code("needle")))
+        .map(row -> row.substring(0, 3))
+        .containsExactly("a:1", "c:2");
+  }
+
+  @Test
   void matches_come_in_a_fixed_order_with_a_folders_own_files_first() throws IOException {
     for (String path : List.of("z.txt", "b/y.txt", "a/deep/x.txt", "a/z.txt")) {
       rig.write(path, "one\na Hit.\n");

@@ -38,6 +38,9 @@ public final class TextChunks implements AutoCloseable {
   /** One byte longer than is ever filled, for the line feed that a last line may lack. */
   private final byte[] usual = new byte[CHUNK_BYTES + 1];
 
+  /** Kept from its first use, since minified files and source maps come in numbers. */
+  private byte @Nullable [] roomy;
+
   private final Runnable whileWaiting;
   private boolean holdsLongLine;
   private @Nullable OpenFile file;
@@ -148,10 +151,20 @@ public final class TextChunks implements AutoCloseable {
     if (from == 0 && filled >= LONG_LINE_BYTES) {
       awaitTurn();
     }
-    byte[] target = from == 0 ? new byte[2 * filled + 1] : raw;
+    byte[] target = from == 0 ? largerBuffer() : raw;
     System.arraycopy(raw, from, target, 0, filled - from);
     raw = target;
     filled -= from;
+  }
+
+  private byte[] largerBuffer() {
+    if (filled >= LONG_LINE_BYTES) {
+      return new byte[2 * filled + 1];
+    }
+    if (roomy == null) {
+      roomy = new byte[LONG_LINE_BYTES + 1];
+    }
+    return roomy;
   }
 
   private void awaitTurn() throws InterruptedIOException {
