@@ -2,7 +2,7 @@ package dev.fleetbridge.gateway.memory;
 
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.memory.MemoryForget;
 import dev.fleetbridge.protocol.tools.memory.MemoryItem;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.workflow.Note;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.fleetbridge.gateway.workspaces;
 
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.ToolCall;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import dev.fleetbridge.protocol.tools.memory.MemoryCommit;
 import dev.fleetbridge.protocol.tools.memory.MemoryContext;
 import dev.fleetbridge.protocol.tools.memory.MemoryItem;

@@ -1,6 +1,6 @@
 package dev.fleetbridge.device.repo.checks;
 
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -3,7 +3,7 @@ package dev.fleetbridge.device.repo.git;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Limits;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.repo.GitDiff;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.fleetbridge.device.repo.git;
 
 import dev.fleetbridge.device.inventory.Inventory;
 import dev.fleetbridge.policy.files.PathRules;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.repo.GitStatus;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.fleetbridge.device.repo.project;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.protocol.Names;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package dev.fleetbridge.device.repo.project;
 import dev.fleetbridge.device.repo.sources.Shelf;
 import dev.fleetbridge.device.repo.sources.Sources;
 import dev.fleetbridge.policy.commands.Argv;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.repo.RunTests;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -5,7 +5,7 @@ import dev.fleetbridge.device.repo.sources.FileKinds;
 import dev.fleetbridge.device.repo.sources.Shelf;
 import dev.fleetbridge.device.repo.sources.Sources;
 import dev.fleetbridge.protocol.Names;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.repo.ProjectProfile;
 import java.io.IOException;
 import java.nio.file.Path;

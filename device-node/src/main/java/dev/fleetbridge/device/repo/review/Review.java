@@ -8,7 +8,7 @@ import dev.fleetbridge.device.repo.git.WorkTree;
 import dev.fleetbridge.device.repo.sources.SourceText;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.repo.Finding;
 import dev.fleetbridge.protocol.tools.repo.Finding.Priority;
 import dev.fleetbridge.protocol.tools.repo.ReviewDiff;

@@ -2,7 +2,7 @@ package dev.fleetbridge.device.repo.review;
 
 import dev.fleetbridge.policy.commands.Credentials;
 import dev.fleetbridge.protocol.Names;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.repo.Finding;
 import dev.fleetbridge.protocol.tools.repo.Finding.Priority;
 import java.util.BitSet;

@@ -9,7 +9,7 @@ import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.Visible;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

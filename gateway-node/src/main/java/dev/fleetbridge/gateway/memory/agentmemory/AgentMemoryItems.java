@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.gateway.memory.Observation;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.memory.MemoryItem;
 import dev.fleetbridge.protocol.tools.memory.MemoryItem.Kind;
 import dev.fleetbridge.protocol.tools.workflow.Lines;

@@ -5,7 +5,7 @@ import dev.fleetbridge.gateway.memory.Observation;
 import dev.fleetbridge.gateway.store.Secrets;
 import dev.fleetbridge.gateway.store.Store;
 import dev.fleetbridge.protocol.Refusal;
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.memory.MemoryExport;
 import dev.fleetbridge.protocol.tools.memory.MemoryForget;
 import dev.fleetbridge.protocol.tools.memory.MemoryItem;

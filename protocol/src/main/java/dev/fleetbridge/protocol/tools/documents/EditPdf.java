@@ -1,6 +1,7 @@
 package dev.fleetbridge.protocol.tools.documents;
 
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Range;
@@ -8,7 +9,6 @@ import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import org.jspecify.annotations.Nullable;
 
 @Tool(

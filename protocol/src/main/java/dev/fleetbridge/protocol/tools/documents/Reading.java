@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.link.Attachment;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

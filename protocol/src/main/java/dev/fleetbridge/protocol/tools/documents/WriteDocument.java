@@ -1,13 +1,13 @@
 package dev.fleetbridge.protocol.tools.documents;
 
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import org.jspecify.annotations.Nullable;
 
 @Tool(

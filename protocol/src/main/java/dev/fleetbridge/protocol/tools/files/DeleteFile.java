@@ -1,6 +1,7 @@
 package dev.fleetbridge.protocol.tools.files;
 
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.tools.Effect;

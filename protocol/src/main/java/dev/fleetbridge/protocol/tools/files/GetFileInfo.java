@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;

@@ -2,6 +2,7 @@ package dev.fleetbridge.protocol.tools.files;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.link.Attachment;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.link.Attachment;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.tools.Effect;

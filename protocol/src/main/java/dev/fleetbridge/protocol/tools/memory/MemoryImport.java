@@ -2,6 +2,7 @@ package dev.fleetbridge.protocol.tools.memory;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Doc;
 import dev.fleetbridge.protocol.shape.Range;
@@ -9,7 +10,6 @@ import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Range;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import dev.fleetbridge.protocol.tools.workflow.Lines;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -2,8 +2,8 @@ package dev.fleetbridge.protocol.tools.memory;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,8 +1,8 @@
 package dev.fleetbridge.protocol.tools.repo;
 
 import dev.fleetbridge.protocol.Names;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;

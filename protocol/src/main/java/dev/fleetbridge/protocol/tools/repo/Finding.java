@@ -1,6 +1,6 @@
 package dev.fleetbridge.protocol.tools.repo;
 
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 
 /**
  * A line that deserves a look.

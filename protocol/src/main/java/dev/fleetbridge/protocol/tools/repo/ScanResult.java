@@ -1,7 +1,7 @@
 package dev.fleetbridge.protocol.tools.repo;
 
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 
 /**

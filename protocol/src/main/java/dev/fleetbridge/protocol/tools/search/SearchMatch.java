@@ -1,6 +1,6 @@
 package dev.fleetbridge.protocol.tools.search;
 
-import dev.fleetbridge.protocol.tools.files.Wording;
+import dev.fleetbridge.protocol.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.fleetbridge.protocol.tools.search;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.ArrayList;
 import java.util.List;
 

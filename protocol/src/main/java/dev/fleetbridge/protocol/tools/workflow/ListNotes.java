@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.shape.Range;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.fleetbridge.protocol.tools.workspace;
 
 import dev.fleetbridge.protocol.Limits;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 import java.util.StringJoiner;
 

@@ -1,12 +1,12 @@
 package dev.fleetbridge.protocol.tools.workspace;
 
 import dev.fleetbridge.protocol.Scope;
+import dev.fleetbridge.protocol.Wording;
 import dev.fleetbridge.protocol.shape.Default;
 import dev.fleetbridge.protocol.tools.Effect;
 import dev.fleetbridge.protocol.tools.Role;
 import dev.fleetbridge.protocol.tools.Tool;
 import dev.fleetbridge.protocol.tools.ToolResult;
-import dev.fleetbridge.protocol.tools.files.Wording;
 import java.util.List;
 
 @Tool(

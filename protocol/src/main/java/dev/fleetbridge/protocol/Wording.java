@@ -1,7 +1,6 @@
-package dev.fleetbridge.protocol.tools.files;
+package dev.fleetbridge.protocol;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.fleetbridge.protocol.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
