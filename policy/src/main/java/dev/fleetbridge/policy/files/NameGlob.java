@@ -24,13 +24,17 @@ record NameGlob(String pattern) {
     return name.toLowerCase(Locale.ROOT);
   }
 
+  static boolean isWildcard(char letter) {
+    return letter == '*' || letter == '?';
+  }
+
   boolean isLiteral() {
     return pattern.indexOf('*') < 0 && pattern.indexOf('?') < 0;
   }
 
   boolean matches(String folded) {
     char last = pattern.charAt(pattern.length() - 1);
-    if (last != '*' && last != '?' && folded.lastIndexOf(last) != folded.length() - 1) {
+    if (!isWildcard(last) && folded.lastIndexOf(last) != folded.length() - 1) {
       return false;
     }
     int inPattern = 0;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.shape.Shapes;
 import java.nio.file.Path;
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -92,8 +93,11 @@ class PathRulesTest {
   void a_name_glob_agrees_with_a_regular_expression(
       @ForAll @Chars({'a', 'b', '*', '?'}) @StringLength(min = 1, max = 6) String glob,
       @ForAll @Chars({'a', 'b', '*'}) @StringLength(min = 1, max = 6) String name) {
-    assertThat(new NameGlob(glob).matches(name))
-        .isEqualTo(name.matches(glob.replace("?", ".").replace("*", ".*")));
+    boolean expected = name.matches(glob.replace("?", ".").replace("*", ".*"));
+
+    assertThat(new NameGlob(glob).matches(name)).isEqualTo(expected);
+    assertThat(new GlobSet(List.of(glob.replaceAll("\\*+", "*"))).matches(Path.of("/"), name))
+        .isEqualTo(expected);
   }
 
   private static PathRules rules(String json) {
