@@ -114,6 +114,11 @@ public record Approvals(Store store, InstantSource clock) {
     return Stream.ofNullable(pendingForAll).flatMap(Set::stream).findFirst();
   }
 
+  /** If not, no call has one to {@link #spend}. It costs far less than a call's fingerprint. */
+  public boolean anyGranted() {
+    return store.number("SELECT COUNT(*) FROM approvals WHERE state IN ('ONCE', 'STANDING')") > 0;
+  }
+
   /** Uses up an approval of this call. Deleting its row decides a race: one caller sees it go. */
   public Optional<Spent> spend(String fingerprint) {
     return store.read(

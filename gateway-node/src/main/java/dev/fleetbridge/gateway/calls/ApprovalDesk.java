@@ -37,7 +37,7 @@ record ApprovalDesk(Approvals approvals, Dispatch dispatch, AuditLog audit, Exec
 
   /** Spends the owner's approval of exactly this action, if there is one. It blocks. */
   Optional<Approvals.Spent> spend(Action action) {
-    return approvals.spend(action.fingerprint());
+    return approvals.anyGranted() ? approvals.spend(action.fingerprint()) : Optional.empty();
   }
 
   /** The same for a tool that no device judges. Without one, it files the request and refuses. */

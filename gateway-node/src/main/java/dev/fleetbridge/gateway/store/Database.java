@@ -1,5 +1,6 @@
 package dev.fleetbridge.gateway.store;
 
+import java.sql.SQLException;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
@@ -12,6 +13,11 @@ interface Database extends AutoCloseable {
   /** As {@link #with}, but a commit may return before it is on the disk. */
   default <T> T withoutFlush(Function<Handle, T> work) {
     return with(work);
+  }
+
+  /** The answer of a query that is asked so often that preparing it each time would tell. */
+  default long number(String query) throws SQLException {
+    return with(connection -> connection.createQuery(query).mapTo(long.class).one());
   }
 
   /** Connections for migrations, which may take as long as they need. */

@@ -5,7 +5,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -22,6 +26,9 @@ final class SqliteDatabase implements Database {
   private final SQLiteDataSource source;
   private final Handle handle;
   private final ReentrantLock lock = new ReentrantLock();
+
+  /** By their text. They close with the connection. */
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
   /** The connection's setting. Changing it costs as much as a small statement. */
   private boolean flushes = true;
@@ -52,6 +59,31 @@ final class SqliteDatabase implements Database {
   @Override
   public <T> T withoutFlush(Function<Handle, T> work) {
     return run(false, work);
+  }
+
+  @Override
+  public long number(String query) throws SQLException {
+    lock.lock();
+    try {
+      PreparedStatement statement = prepared.get(query);
+      if (statement == null) {
+        statement = handle.getConnection().prepareStatement(query);
+        prepared.put(query, statement);
+      }
+      try (ResultSet row = statement.executeQuery()) {
+        if (!row.next()) {
+          throw new SQLException("no row answers " + query);
+        }
+        return row.getLong(1);
+      } catch (SQLException e) {
+        // After most errors the driver has closed the statement for good.
+        prepared.remove(query);
+        statement.close();
+        throw e;
+      }
+    } finally {
+      lock.unlock();
+    }
   }
 
   private <T> T run(boolean flush, Function<Handle, T> work) {

@@ -115,6 +115,15 @@ public final class Store implements AutoCloseable {
     }
   }
 
+  /** As {@link #read}, for a constant query of one number that every change waits for. */
+  public long number(String query) {
+    try {
+      return database.number(query);
+    } catch (SQLException | JdbiException e) {
+      throw unavailable(e, database.remedy());
+    }
+  }
+
   /** As {@link #read}, for writes that must outlast this process but that a power cut may undo. */
   public <T> T jot(Function<Handle, T> work) {
     try {
@@ -166,9 +175,7 @@ public final class Store implements AutoCloseable {
   }
 
   long revision() {
-    return read(
-        connection ->
-            connection.createQuery("SELECT counter FROM revision").mapTo(long.class).one());
+    return number("SELECT counter FROM revision");
   }
 
   /** Jdbi's own message lists a statement's arguments, so the driver's is shown. */

@@ -62,6 +62,22 @@ class ApprovalsTest {
   }
 
   @Test
+  void an_approval_given_on_another_connection_is_noticed_at_once() throws IOException {
+    try (var second = Store.open(new Home(folder))) {
+      var owner = new Approvals(second, () -> now);
+      String once = request("a").id();
+      assertThat(approvals.anyGranted()).isFalse();
+
+      owner.approve(once, null);
+      assertThat(approvals.anyGranted()).isTrue();
+      owner.deny(once);
+      assertThat(approvals.anyGranted()).isFalse();
+      owner.approve(request("b").id(), Duration.ofHours(1));
+      assertThat(approvals.anyGranted()).isTrue();
+    }
+  }
+
+  @Test
   void requests_and_approvals_expire_after_ten_minutes() {
     Approval unanswered = request("a");
     approvals.approve(request("b", "c").id(), null);

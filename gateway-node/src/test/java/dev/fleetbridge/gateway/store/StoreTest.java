@@ -66,6 +66,19 @@ class StoreTest {
   }
 
   @Test
+  void a_query_that_is_kept_prepared_works_again_after_it_has_failed() {
+    String query = "SELECT COUNT(*) FROM invites";
+    assertThat(store.number(query)).isZero();
+
+    store.read(database -> database.execute("ALTER TABLE invites RENAME TO away"));
+    assertThatThrownBy(() -> store.number(query)).hasMessageContaining("STORE_UNAVAILABLE");
+    store.read(database -> database.execute("ALTER TABLE away RENAME TO invites"));
+    devices.invite("laptop", TERMS, NOW);
+
+    assertThat(store.number(query)).isOne();
+  }
+
+  @Test
   void an_invite_works_until_it_expires() {
     String secret = devices.invite("laptop", TERMS, NOW);
 
