@@ -40,6 +40,21 @@ class EditingTest extends FileToolTest {
     assertThat(files.get("new/deep/b.txt")).isEqualTo("x\r\n");
   }
 
+  @Test
+  void nothing_is_changed_or_told_while_the_audit_log_cannot_be_written() throws IOException {
+    files.put("a.txt", "old");
+    Path log = files.home.resolve("audit/device.jsonl");
+    Files.delete(log);
+    Files.createDirectory(log);
+
+    assertRefused(files.write("a.txt", " refused", "append"), ErrorCode.AUDIT_FAILED);
+    assertRefused(files.edit("a.txt", "olt", "new"), ErrorCode.AUDIT_FAILED);
+    Files.delete(log);
+    files.write("a.txt", " allowed", "append").text();
+
+    assertThat(files.get("a.txt")).isEqualTo("old allowed");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "UTF-8,false,LF",

@@ -15,15 +15,12 @@ import dev.fleetbridge.protocol.Handles;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.ToolResult;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +59,7 @@ public final class Changes {
         return result;
       }
       job.require(plan.risks(), new PlanDiff(roots, plan)::render);
+      job.awaitAuditRecord();
       if (plan.touchesProtected()) {
         roots.approved().announce();
       }
@@ -164,10 +162,11 @@ public final class Changes {
 
   private void runSteps(Plan plan, ChangeFile change, ChangeName name) throws IOException {
     Site site = siteOf(plan.id());
+    var log = new ChangeLog(change, syncs);
     int index = 0;
     try {
       for (; index < plan.steps().size(); index++) {
-        plan.steps().get(index).run(site, plan.contents().get(index), saved -> save(change, saved));
+        plan.steps().get(index).run(site, plan.contents().get(index), log);
       }
     } catch (IOException | RuntimeException | Error failure) {
       List<String> left;
@@ -185,26 +184,5 @@ public final class Changes {
       }
       throw failure;
     }
-  }
-
-  private Step.Pending save(ChangeFile change, Content saved) throws IOException {
-    change.save(saved);
-    var synced =
-        CompletableFuture.runAsync(
-            () -> {
-              try {
-                change.sync();
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            },
-            syncs);
-    return () -> {
-      try {
-        synced.join();
-      } catch (CompletionException e) {
-        throw new IOException(e.getMessage(), e);
-      }
-    };
   }
 }

@@ -56,10 +56,16 @@ record PutStep(String path, @Nullable FileVersion before, @Nullable FileVersion 
     try (Folder folder = site.folderOf(path)) {
       if (before == null) {
         create(site, folder, content, log.save(Content.NONE));
-      } else {
-        replace(site, folder, before, content, log);
+        folder.sync();
+        return;
       }
-      folder.sync();
+      OpenFile old = folder.file(Site.nameOf(path));
+      try {
+        replace(site, folder, old, content, log);
+        folder.sync();
+      } finally {
+        log.release(old);
+      }
     }
   }
 
@@ -80,28 +86,27 @@ record PutStep(String path, @Nullable FileVersion before, @Nullable FileVersion 
     }
   }
 
-  private void replace(Site site, Folder folder, FileVersion found, Content content, Log log)
+  private void replace(Site site, Folder folder, OpenFile old, Content content, Log log)
       throws IOException {
+    FileVersion found = requireNonNull(before);
     String name = Site.nameOf(path);
-    try (OpenFile old = folder.file(name)) {
-      if (!found.isContentOf(old)) {
-        throw Site.changedMeanwhile(path);
-      }
-      Pending saved = log.save(Content.of(old));
-      if (after == null) {
-        saved.await();
-        requireUntouched(folder, old, found);
-        folder.remove(name, false);
-        return;
-      }
-      Metadata kept = old.metadata();
-      int mode = found.mode() == after.mode() ? kept.mode() : after.mode();
-      var metadata = new Metadata(mode, kept.owner(), kept.group(), kept.attributes());
-      try (Draft draft = draft(site, folder, content, metadata)) {
-        saved.await();
-        requireUntouched(folder, old, found);
-        draft.publish(name, true);
-      }
+    if (!found.isContentOf(old)) {
+      throw Site.changedMeanwhile(path);
+    }
+    Pending saved = log.save(Content.of(old));
+    if (after == null) {
+      saved.await();
+      requireUntouched(folder, old, found);
+      folder.remove(name, false);
+      return;
+    }
+    Metadata kept = old.metadata();
+    int mode = found.mode() == after.mode() ? kept.mode() : after.mode();
+    var metadata = new Metadata(mode, kept.owner(), kept.group(), kept.attributes());
+    try (Draft draft = draft(site, folder, content, metadata)) {
+      saved.await();
+      requireUntouched(folder, old, found);
+      draft.publish(name, true);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.fleetbridge.device.files.journal;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.fleetbridge.device.disk.OpenFile;
 import java.io.IOException;
 import java.util.List;
 
@@ -43,6 +44,11 @@ sealed interface Step permits PutStep, AppendStep, FolderStep, MoveStep {
 
     /** Writes the bytes, and starts making them durable. */
     Pending save(Content saved) throws IOException;
+
+    /** Closes a file that the step has replaced, now or soon. */
+    default void release(OpenFile replaced) {
+      replaced.close();
+    }
   }
 
   /** A save that is on its way to the disk. */
