@@ -1,6 +1,7 @@
 package dev.fleetbridge.cli;
 
 import dev.fleetbridge.cli.client.CallCommand;
+import dev.fleetbridge.cli.nodes.WithoutManifests;
 import dev.fleetbridge.cli.owner.DevicesCommand;
 import dev.fleetbridge.runtime.Failures;
 import dev.fleetbridge.runtime.control.ControlAnswer;
@@ -16,6 +17,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && arguments[0].equals("up")) {
+      WithoutManifests.install();
+    }
     System.exit(run(arguments));
   }
 

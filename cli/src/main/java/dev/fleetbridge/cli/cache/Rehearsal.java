@@ -67,7 +67,8 @@ final class Rehearsal implements AutoCloseable {
   }
 
   Rehearsal() throws IOException {
-    Files.createDirectories(distribution.resolve("cache"));
+    Path caches = Files.createDirectories(distribution.resolve("cache"));
+    CacheableCopies.write(distribution.resolve("lib"), caches.resolve("copies.jar"));
     Files.createDirectory(root());
     Foreground.closeOnExit(List.<AutoCloseable>of(() -> started.forEach(Process::destroyForcibly)));
   }
