@@ -118,7 +118,10 @@ public final class Gateway implements AutoCloseable {
     chores.every(Housekeeping.PURGE, workspaces.memory()::sweep);
     Issuer issuer = Issuer.of(config.serve(), ports.mcp());
     Routes routes = base.routes(dispatch, workspaces, issuer);
-    router.probe().orTimeout(CLUSTER_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+    // Sharding pauses for 100 ms on its way up.
+    var routable = router.probe().orTimeout(CLUSTER_LIMIT.toSeconds(), TimeUnit.SECONDS);
+    HttpListener.load(node.system());
+    routable.join();
     DeviceLinks links = base.serveDevices(ports, router, sightings);
 
     var mcp = new McpServer();

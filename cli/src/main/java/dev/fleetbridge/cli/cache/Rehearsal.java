@@ -7,6 +7,7 @@ import dev.fleetbridge.device.documents.parser.ParserRehearsal;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.runtime.config.Home;
+import dev.fleetbridge.runtime.config.PrivateFiles;
 import dev.fleetbridge.runtime.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -127,10 +127,6 @@ final class Rehearsal implements AutoCloseable {
   @Override
   public void close() throws IOException {
     started.forEach(process -> process.destroyForcibly().onExit().join());
-    try (Stream<Path> all = Files.walk(folder)) {
-      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
+    PrivateFiles.deleteTree(folder);
   }
 }

@@ -55,6 +55,11 @@ public final class HttpListener {
     return address;
   }
 
+  /** Loads what {@link #bind} needs, for a caller that has time to spare before it may listen. */
+  public static void load(ActorSystem<?> system) {
+    var _ = Http.get(system).serverLayer().atop(inTheClear());
+  }
+
   /** /healthz fails once the gateway is stopping. */
   public static HttpListener bind(
       ActorSystem<?> system,
