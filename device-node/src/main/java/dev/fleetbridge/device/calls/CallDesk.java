@@ -164,9 +164,15 @@ public final class CallDesk {
       if (changes) {
         job.require(List.of());
         List<String> approved = job.call().getApprovedRisksList();
-        String detail = approved.isEmpty() ? null : "approved: " + String.join(", ", approved);
-        capabilities.submitChange(
-            tool, arguments, job, trail.started(detail).toCompletableFuture());
+        var _ =
+            trail
+                .started(approved.isEmpty() ? null : "approved: " + String.join(", ", approved))
+                .thenRun(() -> capabilities.submit(tool, arguments, job))
+                .exceptionally(
+                    failure -> {
+                      job.fail(failure);
+                      return null;
+                    });
       } else {
         capabilities.submit(tool, arguments, job);
       }

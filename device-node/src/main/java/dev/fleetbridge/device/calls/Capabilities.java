@@ -24,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -149,23 +148,6 @@ public final class Capabilities {
 
   public List<Risk> risksOf(ToolSpec tool, ToolCall call, String caller) throws IOException {
     return risksOf(serving(tool), call, caller);
-  }
-
-  /** Hands on a change, which does not start before its audit record is written. */
-  void submitChange(ToolSpec tool, ToolCall call, Job job, CompletableFuture<Void> written) {
-    Capability<?> capability = byTool.get(tool.name());
-    if (capability != null && capability.plansAhead()) {
-      submit(capability, call, job.aheadOf(written));
-    } else {
-      var _ =
-          written
-              .thenRun(() -> submit(tool, call, job))
-              .exceptionally(
-                  failure -> {
-                    job.fail(failure);
-                    return null;
-                  });
-    }
   }
 
   CopySteps copySteps() {

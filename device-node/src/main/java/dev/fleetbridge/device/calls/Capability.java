@@ -19,14 +19,6 @@ public interface Capability<T extends ToolCall> {
   void submit(T call, Job job);
 
   /**
-   * Whether it takes a change while the change's audit record is still being synced. Its worker
-   * must then only read until {@link Job#awaitAuditRecord} has returned.
-   */
-  default boolean plansAhead() {
-    return false;
-  }
-
-  /**
    * What running the call would risk, found without changing anything. It may block, and it throws
    * the refusal that the call itself would meet. Workers pass the same risks to {@link
    * Job#require}.

@@ -36,12 +36,6 @@ public final class Job {
   /** Lets a worker that aims at its deadline get its answer in before STILL_RUNNING does. */
   private static final Duration ANSWER_MARGIN = Duration.ofMillis(300);
 
-  private static final Problem CANCELLED =
-      new Problem(
-          ErrorCode.CANCELLED,
-          "The call was cancelled before it ran.",
-          "Call again if it is still wanted.");
-
   private final Call call;
   private final Effect effect;
   private final Profile profile;
@@ -51,9 +45,6 @@ public final class Job {
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   private volatile @Nullable Job follower;
-
-  /** Set only on a job that is {@link #aheadOf} its audit record. */
-  private volatile @Nullable CompletableFuture<Void> auditRecord;
 
   Job(Call call, Effect effect, Profile profile, Consumer<Progress.Builder> progress) {
     this.call = call;
@@ -126,20 +117,6 @@ public final class Job {
     }
   }
 
-  /**
-   * Blocks until the call's audit record is on disk, and throws if the change must not start. Only
-   * a worker that {@link Capability#plansAhead} can get here before then.
-   */
-  public void awaitAuditRecord() {
-    CompletableFuture<Void> written = auditRecord;
-    if (written != null) {
-      written.join();
-      if (isCancelled()) {
-        throw new Refusal(CANCELLED);
-      }
-    }
-  }
-
   /** Tells a caller that asked for progress. A few a second is plenty. */
   public void progress(String message) {
     report(Progress.newBuilder().setMessage(message));
@@ -200,7 +177,11 @@ public final class Job {
   /** Runs the work on this thread, unless the caller has given up already. */
   public void answerWith(Callable<? extends ToolResult> work) {
     if (isCancelled()) {
-      fail(CANCELLED);
+      fail(
+          new Problem(
+              ErrorCode.CANCELLED,
+              "The call was cancelled before it ran.",
+              "Call again if it is still wanted."));
       return;
     }
     try {
@@ -228,7 +209,6 @@ public final class Job {
   /** One step of this job, with an answer of its own. It is cancelled when this one is. */
   public Job step() {
     var step = new Job(call, effect, profile, this::report);
-    step.auditRecord = auditRecord;
     onCancel(step::cancel);
     return step;
   }
@@ -239,20 +219,6 @@ public final class Job {
       case Outcome.Done(ToolResult result) -> result;
       case Outcome.Failed failed -> throw new Refusal(failed.problem());
     };
-  }
-
-  /**
-   * A job to work on while the record is written. Its answer is this one's, but only after that.
-   */
-  Job aheadOf(CompletableFuture<Void> written) {
-    Job early = step();
-    early.auditRecord = written;
-    var _ =
-        written
-            .thenCompose(_ -> early.outcome)
-            .exceptionally(failure -> new Outcome.Failed(Failures.problemOf(failure), List.of()))
-            .thenAccept(outcome::complete);
-    return early;
   }
 
   /** Passes its progress on to the latest call that waits for it. */

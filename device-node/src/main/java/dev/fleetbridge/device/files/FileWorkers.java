@@ -99,12 +99,6 @@ public final class FileWorkers implements Capability<FileTool> {
     job.answerOn(call instanceof FileTool.Reading ? reads : changes, () -> tools.run(call, job));
   }
 
-  /** Every change goes through {@link Changes#make}, which waits for the record. */
-  @Override
-  public boolean plansAhead() {
-    return true;
-  }
-
   @Override
   public List<Risk> risksOf(FileTool call, String caller) throws IOException {
     return tools.risksOf(call, caller);

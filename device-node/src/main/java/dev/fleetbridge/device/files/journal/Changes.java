@@ -59,7 +59,6 @@ public final class Changes {
         return result;
       }
       job.require(plan.risks(), new PlanDiff(roots, plan)::render);
-      job.awaitAuditRecord();
       if (plan.touchesProtected()) {
         roots.approved().announce();
       }
