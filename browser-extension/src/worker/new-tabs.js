@@ -17,8 +17,9 @@ let lastRuleId = 0;
 /** The exceptions that all calls share, and the list that they were made from. */
 let exceptions = { list: "", ids: /** @type {number[]} */ ([]) };
 
-// Rules outlive a worker that was stopped in the middle of a call.
-const cleared = network
+// Rules outlive a worker that was stopped in the middle of a call, so the first change clears them.
+/** @type {Promise<unknown>} */
+let lastChange = network
   .getSessionRules()
   .then((rules) => network.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) }));
 
@@ -31,7 +32,7 @@ const cleared = network
  */
 export async function mindingNewTabs(turn, allowed, work) {
   const inFront = chrome.tabs.query({ active: true });
-  const fence = allowed ? [await raiseFence(allowed)] : [];
+  const fence = allowed ? [await inTurn(() => raiseFence(allowed))] : [];
   try {
     return await work();
   } finally {
@@ -44,12 +45,22 @@ export async function mindingNewTabs(turn, allowed, work) {
 }
 
 /**
+ * Two calls at once would each add the exceptions, and one set would outlast a change of the list.
+ * @param {() => Promise<number>} change
+ */
+function inTurn(change) {
+  const done = lastChange.then(change);
+  lastChange = done.catch(() => {});
+  return done;
+}
+
+/**
  * Stops allowed sites from taking a tab anywhere else, at any redirect. The person's tabs are
  * exempt, as are those in which a call has the debugger do this. What the person types has no initiator.
  * @param {Domain[]} allowed
  */
 async function raiseFence(allowed) {
-  const [tabs] = await Promise.all([listTabs({}), cleared]);
+  const tabs = await listTabs({});
   const exempt = tabs.filter(({ id, in_group }) => !in_group || Driver.turnIn(id));
   const fence = rule("block", {
     initiatorDomains: allowed.map(({ host }) => host),
