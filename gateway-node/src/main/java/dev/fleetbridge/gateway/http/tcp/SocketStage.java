@@ -52,7 +52,11 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
   /** Completed from outside to take no further request. */
   final CompletableFuture<Void> finish = new CompletableFuture<>();
 
+  /** Completed from outside to close it at once. */
+  final CompletableFuture<Void> abort = new CompletableFuture<>();
+
   final CompletableFuture<Void> closed = new CompletableFuture<>();
+  final long openedNanos = System.nanoTime();
 
   /**
    * Whose turns its input takes. Connections that have not said whose they are share one party's.
@@ -126,6 +130,7 @@ final class SocketStage extends GraphStage<FlowShape<ByteString, ByteString>> {
       var _ =
           finish.thenRun(
               () -> inStage.invoke(() -> scheduleWithFixedDelay(Timer.FINISH, QUIET, QUIET)));
+      var _ = abort.thenRun(() -> inStage.invoke(this::completeStage));
       try {
         key = loop.watch(socket, this);
         watchFor(SelectionKey.OP_READ);

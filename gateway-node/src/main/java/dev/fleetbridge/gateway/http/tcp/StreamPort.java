@@ -1,5 +1,7 @@
 package dev.fleetbridge.gateway.http.tcp;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.fleetbridge.gateway.links.Acceptor;
 import dev.fleetbridge.gateway.links.Listeners;
 import dev.fleetbridge.gateway.threads.HandOver;
@@ -10,6 +12,8 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +35,7 @@ public final class StreamPort {
 
   private final ServerSocketChannel server;
   private final List<SocketLoop> loops = new ArrayList<>();
-  private final Semaphore places = new Semaphore(MAX_CONNECTIONS - 1);
+  private final Semaphore places;
   private final Set<SocketStage> open = ConcurrentHashMap.newKeySet();
   private int lastLoop;
 
@@ -47,7 +51,13 @@ public final class StreamPort {
   /** The port lasts as long as the actor system, unless it is finished first. */
   public static StreamPort open(ActorSystem<?> system, InetSocketAddress address, Protocol protocol)
       throws IOException {
-    var port = new StreamPort(ServerSocketChannel.open());
+    return open(system, address, MAX_CONNECTIONS, protocol);
+  }
+
+  static StreamPort open(
+      ActorSystem<?> system, InetSocketAddress address, int maxConnections, Protocol protocol)
+      throws IOException {
+    var port = new StreamPort(ServerSocketChannel.open(), maxConnections);
     var _ = system.getWhenTerminated().thenRun(port::close);
     port.server
         .setOption(StandardSocketOptions.SO_REUSEADDR, true)
@@ -62,7 +72,8 @@ public final class StreamPort {
     return port;
   }
 
-  private StreamPort(ServerSocketChannel server) {
+  private StreamPort(ServerSocketChannel server, int maxConnections) {
+    places = new Semaphore(maxConnections);
     this.server = server;
   }
 
@@ -85,8 +96,18 @@ public final class StreamPort {
         .withAttributes(ActorAttributes.dispatcher(HandOver.DISPATCHER))
         .run(system);
     track(stage);
-    // The place for the next connection, which waits to be accepted until there is one.
-    places.acquireUninterruptibly();
+    if (!places.tryAcquire()) {
+      makeRoom();
+      places.acquireUninterruptibly();
+    }
+  }
+
+  /** Whoever holds the most connections loses the oldest, so nobody can shut the others out. */
+  private void makeRoom() {
+    open.stream().collect(groupingBy(stage -> stage.party)).values().stream()
+        .max(Comparator.comparingInt(List::size))
+        .map(most -> Collections.min(most, Comparator.comparingLong(stage -> stage.openedNanos)))
+        .ifPresent(oldest -> oldest.abort.complete(null));
   }
 
   private void track(SocketStage stage) {

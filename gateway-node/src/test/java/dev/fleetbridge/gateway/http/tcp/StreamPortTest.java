@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 class StreamPortTest {
   private static final int PATIENCE_MILLIS = 30_000;
+  private static final int MAX_CONNECTIONS = 3;
   private static ActorSystem<Void> system;
 
   private InetSocketAddress address;
@@ -50,7 +52,18 @@ class StreamPortTest {
     try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       address = (InetSocketAddress) free.getLocalSocketAddress();
     }
-    port = StreamPort.open(system, address, (_, _) -> Flow.of(ByteString.class));
+    port =
+        StreamPort.open(
+            system,
+            address,
+            MAX_CONNECTIONS,
+            (_, speaksFor) ->
+                Flow.of(ByteString.class)
+                    .map(
+                        bytes -> {
+                          speaksFor.accept("party " + bytes.head());
+                          return bytes;
+                        }));
   }
 
   @Test
@@ -89,6 +102,33 @@ class StreamPortTest {
       finished.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
       assertThatThrownBy(this::connect).hasMessageContaining("refused");
     }
+  }
+
+  @Test
+  void a_full_port_closes_the_oldest_connection_of_the_party_that_holds_the_most()
+      throws IOException {
+    try (Socket modest = connectAs(1);
+        Socket greedyFirst = connectAs(2);
+        Socket greedySecond = connectAs(2)) {
+      assertThat(echo(greedyFirst, 2)).isEqualTo(2);
+
+      try (Socket newcomer = connectAs(3)) {
+        assertThat(greedyFirst.getInputStream().read()).isEqualTo(-1);
+        assertThat(List.of(echo(modest, 1), echo(greedySecond, 2), echo(newcomer, 3)))
+            .containsExactly(1, 2, 3);
+      }
+    }
+  }
+
+  private Socket connectAs(int party) throws IOException {
+    Socket socket = connect();
+    assertThat(echo(socket, party)).isEqualTo(party);
+    return socket;
+  }
+
+  private static int echo(Socket socket, int value) throws IOException {
+    socket.getOutputStream().write(value);
+    return socket.getInputStream().read();
   }
 
   private Socket connect() throws IOException {
