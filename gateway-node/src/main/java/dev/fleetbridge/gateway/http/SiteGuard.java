@@ -25,9 +25,7 @@ public final class SiteGuard {
 
   SiteGuard(GatewayConfig.Serve config, int port) {
     hosts.add(lowerCase(Listeners.inUrl(config.host())));
-    config
-        .allowedHosts()
-        .forEach(host -> hosts.add(lowerCase(host).replaceFirst("(?<=[^:]):\\d+$", "")));
+    config.allowedHosts().forEach(host -> hosts.add(lowerCase(Listeners.inUrl(withoutPort(host)))));
     origins.addAll(loopbackOrigins(config, port));
     if (config.publicUrl() != null) {
       hosts.add(URI.create(config.publicUrl()).getHost());
@@ -72,6 +70,11 @@ public final class SiteGuard {
                 "Authorization, Content-Type, MCP-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Session-Id, *"),
             RawHeader.create("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate"),
             RawHeader.create("Vary", "Origin")));
+  }
+
+  /** The last group of a bare IPv6 address is no port. */
+  private static String withoutPort(String host) {
+    return host.replaceFirst("^(\\[.*]|[^:]*):\\d+$", "$1");
   }
 
   private static String lowerCase(String text) {
