@@ -26,7 +26,7 @@ final class Rehearsal implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(25);
 
   private final Path distribution = Installation.distribution();
-  private final Path folder = Files.createTempDirectory("fleetbridge-cache");
+  private final Path folder;
   private final List<Process> started = new CopyOnWriteArrayList<>();
 
   private interface Recorder {
@@ -68,7 +68,10 @@ final class Rehearsal implements AutoCloseable {
 
   Rehearsal() throws IOException {
     Path caches = Files.createDirectories(distribution.resolve("cache"));
+    // A cache is good only with the copies that it was recorded from.
+    Files.deleteIfExists(caches.resolve("gateway.aot"));
     CacheableCopies.write(distribution.resolve("lib"), caches.resolve("copies.jar"));
+    folder = Files.createTempDirectory("fleetbridge-cache");
     Files.createDirectory(root());
     Foreground.closeOnExit(List.<AutoCloseable>of(() -> started.forEach(Process::destroyForcibly)));
   }

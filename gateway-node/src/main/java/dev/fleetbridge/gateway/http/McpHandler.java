@@ -85,7 +85,7 @@ final class McpHandler {
       return withoutReading(request, Responses.of(foreign));
     }
     if (site != null) {
-      return site.serve(request, peer).thenApply(sent -> finish(sent, ""));
+      return site.serve(request, peer, speaksFor).thenApply(sent -> finish(sent, ""));
     }
     CompletionStage<HttpResponse> response;
     try {

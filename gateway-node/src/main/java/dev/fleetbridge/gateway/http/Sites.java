@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
@@ -63,12 +64,13 @@ public final class Sites {
       bodies = new Bodies(materializer, maxBodyBytes, this::tooLarge);
     }
 
-    CompletionStage<HttpResponse> serve(HttpRequest request, String peer) {
+    CompletionStage<HttpResponse> serve(
+        HttpRequest request, String peer, Consumer<String> speaksFor) {
       try {
         return bodies
             .read(
                 request.entity(),
-                (body, release) -> start(new WebRequest(request, body, peer), release))
+                (body, release) -> start(new WebRequest(request, body, peer, speaksFor), release))
             .exceptionally(WebResponses::of);
       } catch (Refusal unread) {
         return CompletableFuture.completedFuture(WebResponses.of(unread));

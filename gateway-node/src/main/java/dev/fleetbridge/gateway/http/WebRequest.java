@@ -3,10 +3,12 @@ package dev.fleetbridge.gateway.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.gateway.store.Token;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.shape.Shapes;
+import java.util.function.Consumer;
 import org.apache.pekko.http.javadsl.model.HttpHeader;
 import org.apache.pekko.http.javadsl.model.HttpRequest;
 import org.apache.pekko.http.javadsl.model.Query;
@@ -17,11 +19,13 @@ public final class WebRequest {
   private final HttpRequest http;
   private final byte[] body;
   private final String peer;
+  private final Consumer<String> speaksFor;
 
-  public WebRequest(HttpRequest http, byte[] body, String peer) {
+  public WebRequest(HttpRequest http, byte[] body, String peer, Consumer<String> speaksFor) {
     this.http = http;
     this.body = body;
     this.peer = peer;
+    this.speaksFor = speaksFor;
   }
 
   public HttpRequest http() {
@@ -35,6 +39,11 @@ public final class WebRequest {
   /** The IP address at the other end, which behind a proxy is the proxy's. */
   public String peer() {
     return peer;
+  }
+
+  /** Counts its connection among that token's, once the token has proved good. */
+  public void isFrom(Token token) {
+    speaksFor.accept(token.id());
   }
 
   public String method() {

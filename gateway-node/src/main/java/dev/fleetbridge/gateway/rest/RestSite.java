@@ -60,6 +60,7 @@ public final class RestSite implements Site {
             "This nonce was used already, so nothing ran this time.",
             "Give every request a new nonce.");
       }
+      request.isFrom(token);
       return call(token, call);
     } catch (Refusal refused) {
       if (refused.problem().code() == ErrorCode.UNAUTHORIZED) {

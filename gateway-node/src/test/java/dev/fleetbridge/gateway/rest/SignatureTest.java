@@ -27,7 +27,7 @@ class SignatureTest {
             .addHeader(RawHeader.create(Signature.TIMESTAMP, timestamp))
             .addHeader(RawHeader.create(Signature.NONCE, nonce))
             .addHeader(RawHeader.create(Signature.SIGNATURE, hex));
-    return Signature.of(new WebRequest(http, body.getBytes(UTF_8), "peer"), NOW);
+    return Signature.of(new WebRequest(http, body.getBytes(UTF_8), "peer", _ -> {}), NOW);
   }
 
   @Test

@@ -64,7 +64,13 @@ record PutStep(String path, @Nullable FileVersion before, @Nullable FileVersion 
         replace(site, folder, old, content, log);
         folder.sync();
       } finally {
-        log.release(old);
+        if (after == null) {
+          // On NFS and FUSE a removed file keeps a name while it is open, and its folder may go
+          // next.
+          old.close();
+        } else {
+          log.release(old);
+        }
       }
     }
   }
