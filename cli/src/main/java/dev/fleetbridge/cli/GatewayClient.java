@@ -93,12 +93,7 @@ public final class GatewayClient {
     if (answer.ok()) {
       return json;
     }
-    JsonNode error = json.path("error");
-    throw new Refusal(
-        Problem.of(
-            error.path("code").asText(),
-            error.path("message").asText(),
-            error.path("remedy").asText()));
+    throw new Refusal(Problem.of(json.path("error")));
   }
 
   /** Opens a connection that carries MCP messages. The answer says whether it was accepted. */

@@ -1,6 +1,7 @@
 package dev.fleetbridge.protocol;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetbridge.protocol.link.Failure;
 import dev.fleetbridge.protocol.link.Reply;
 import java.util.Map;
@@ -20,6 +21,12 @@ public record Problem(ErrorCode code, String message, String remedy) {
     return Names.find(ErrorCode.class, code)
         .map(known -> new Problem(known, message, remedy))
         .orElseGet(() -> new Problem(ErrorCode.INTERNAL, code + ": " + message, remedy));
+  }
+
+  /** Reads what {@link #toJson} writes. */
+  public static Problem of(JsonNode json) {
+    return of(
+        json.path("code").asText(), json.path("message").asText(), json.path("remedy").asText());
   }
 
   public static Problem of(Failure failure) {

@@ -2,7 +2,6 @@ package dev.fleetbridge.device.browser;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.device.browser.link.Extension;
 import dev.fleetbridge.policy.browser.CssSelectors;
 import dev.fleetbridge.policy.browser.KeyChord;
 import dev.fleetbridge.protocol.ErrorCode;
@@ -48,7 +47,7 @@ record Acting(Errand errand) {
         };
     for (String failure : List.of("blocked", "withheld")) {
       if (outcome.has(failure)) {
-        throw new Refusal(Extension.problemIn(outcome.get(failure)));
+        throw new Refusal(Problem.of(outcome.get(failure)));
       }
     }
     return report(outcome);
@@ -118,7 +117,7 @@ record Acting(Errand errand) {
     String changes = "";
     if (outcome.has("page")) {
       PageView page = PageView.of(outcome.get("page"));
-      Optional<PageView> before = errand.book().saw(errand.job().caller(), tab.id(), page);
+      Optional<PageView> before = errand.saw(tab.id(), page);
       boolean stayed =
           before
               .filter(old -> old.document().equals(page.document()) && old.url().equals(page.url()))
@@ -157,7 +156,7 @@ record Acting(Errand errand) {
   }
 
   private static String summary(JsonNode json) {
-    Problem problem = Extension.problemIn(json);
+    Problem problem = Problem.of(json);
     return problem.code() + ": " + problem.message();
   }
 }

@@ -10,6 +10,7 @@ import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.Names;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.tools.browser.BrowserTool;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,11 @@ record Errand(
   void workIn(TabFacts tab) {
     take(tab);
     book.workIn(tab.id(), job.caller());
+  }
+
+  /** Keeps the caller's snapshot of a tab, and returns the one before it. */
+  Optional<PageView> saw(int tab, PageView snapshot) {
+    return book.saw(job.caller(), tab, snapshot);
   }
 
   private void judge(JsonNode question) {

@@ -23,7 +23,7 @@ record Reading(Errand errand) {
     PageView view =
         PageView.of(errand.request("view", Json.object().put("tab", tab).put("kind", kind)));
     if (kind.equals("snapshot")) {
-      errand.book().saw(errand.job().caller(), tab, view);
+      errand.saw(tab, view);
     }
     return view.stretch(errand.idOf(tab), offset, maxChars);
   }
@@ -75,9 +75,7 @@ record Reading(Errand errand) {
           "Take a snapshot to see what it shows, or wait again.");
     }
     return new WaitFor.Result(
-        errand.idOf(tab),
-        page.url(),
-        SnapshotDiff.between(errand.book().saw(errand.job().caller(), tab, page), page));
+        errand.idOf(tab), page.url(), SnapshotDiff.between(errand.saw(tab, page), page));
   }
 
   static @Nullable PageDialog dialogIn(JsonNode reply) {

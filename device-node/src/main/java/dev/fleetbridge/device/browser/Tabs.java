@@ -68,14 +68,7 @@ record Tabs(Errand errand) {
   }
 
   private TabInfo listed(TabFacts tab) {
-    String withheld =
-        errand.isAnothers(tab)
-            ? "another caller's"
-            : tab.ownerPage()
-                ? "Fleetbridge's own page"
-                : WebOrigin.of(tab.url()).isEmpty()
-                    ? "not a web page"
-                    : errand.sites().admits(tab.url()) ? null : "not an allowed domain";
+    String withheld = whyWithheld(tab);
     String url = tab.url().split("[?#]", 2)[0].replaceFirst("//[^/]*@", "//");
     // A page without a title is given its address as one.
     boolean titledByAddress =
@@ -83,6 +76,19 @@ record Tabs(Errand errand) {
     return withheld == null
         ? info(tab, PageView.shortened(url), titledByAddress ? "" : tab.title(), null)
         : info(tab, null, null, withheld);
+  }
+
+  private @Nullable String whyWithheld(TabFacts tab) {
+    if (errand.isAnothers(tab)) {
+      return "another caller's";
+    }
+    if (tab.ownerPage()) {
+      return "Fleetbridge's own page";
+    }
+    if (WebOrigin.of(tab.url()).isEmpty()) {
+      return "not a web page";
+    }
+    return errand.sites().admits(tab.url()) ? null : "not an allowed domain";
   }
 
   private TabInfo info(

@@ -109,8 +109,7 @@ final class Connection {
 
   /** It blocks. */
   Lists lists() {
-    long deadline =
-        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(recipe.policy().startupTimeoutMs());
+    long deadline = recipe.startupDeadline();
     return Lists.fetch(peer, capabilities, peer.isModern() ? Ability.ALL : 0, deadline);
   }
 

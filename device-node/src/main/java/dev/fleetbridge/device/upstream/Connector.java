@@ -1,19 +1,19 @@
 package dev.fleetbridge.device.upstream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetbridge.device.confinement.Root;
+import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.upstream.catalog.Lists;
 import dev.fleetbridge.device.upstream.transport.Children;
 import dev.fleetbridge.device.upstream.transport.Handshake;
 import dev.fleetbridge.device.upstream.transport.Troubles;
+import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Problem;
 import dev.fleetbridge.protocol.Refusal;
 import dev.fleetbridge.protocol.link.Dialogue;
 import dev.fleetbridge.protocol.mcp.Ability;
 import dev.fleetbridge.runtime.Failures;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** Opens connections to one server, and remembers its era. Its methods block. */
 final class Connector {
@@ -23,10 +23,10 @@ final class Connector {
   private volatile Handshake.Era era = Handshake.Era.UNKNOWN;
   private volatile boolean modern;
 
-  Connector(Recipe recipe, Children children, List<Path> deviceRoots) {
+  Connector(Recipe recipe, Children children, Roots deviceRoots) {
     this.recipe = recipe;
     this.children = children;
-    roots = new ServerRoots(recipe, deviceRoots);
+    roots = new ServerRoots(recipe, deviceRoots.all().stream().map(Root::path).toList());
   }
 
   Recipe recipe() {
@@ -58,8 +58,7 @@ final class Connector {
   }
 
   Connection connect(Seat seat, Connection.Events events) {
-    long deadline =
-        System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(recipe.policy().startupTimeoutMs());
+    long deadline = recipe.startupDeadline();
     Handshake.Era assumed = era;
     while (true) {
       Connection connection = open(seat, events);
@@ -105,10 +104,9 @@ final class Connector {
 
   /** Whatever stopped a server from starting, no call has run on it. */
   private Problem startFailure(Problem problem, String lastWords) {
-    Problem template = Troubles.unavailable(recipe.name(), "");
     return new Problem(
-        template.code(),
+        ErrorCode.UPSTREAM_UNAVAILABLE,
         problem.message() + (lastWords.isEmpty() ? "" : " Its log ends: " + lastWords),
-        template.remedy());
+        Troubles.remedyFor(recipe.name()));
   }
 }

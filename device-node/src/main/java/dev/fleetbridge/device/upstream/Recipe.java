@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -90,6 +91,11 @@ record Recipe(String name, ServerPolicy policy, Map<String, String> secrets) {
           receiver);
     }
     return StdioTransport.over(children.start(program(), policy.sandbox()), name, receiver);
+  }
+
+  /** The nanoTime by which a start or a listing that begins now must end. */
+  long startupDeadline() {
+    return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(policy.startupTimeoutMs());
   }
 
   /** Covers its secrets, and the credentials that it inherits or is given in the open. */

@@ -1,7 +1,6 @@
 package dev.fleetbridge.device.upstream;
 
 import dev.fleetbridge.device.DeviceSettings;
-import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.upstream.catalog.Catalog;
 import dev.fleetbridge.device.upstream.transport.Children;
@@ -54,7 +53,7 @@ public record UpstreamCheck(
       Recipe recipe, DeviceSettings settings, Roots roots, Children children) {
     boolean required = recipe.policy().required();
     List<String> warnings = WritablePrograms.warningsAbout(recipe, roots);
-    var connector = new Connector(recipe, children, roots.all().stream().map(Root::path).toList());
+    var connector = new Connector(recipe, children, roots);
     try {
       Catalog catalog =
           Catalog.of(recipe.name(), recipe.policy(), settings.policy(), connector.discover());
@@ -77,7 +76,7 @@ public record UpstreamCheck(
     } catch (Refusal failure) {
       Problem problem = failure.problem();
       String remedy =
-          problem.remedy().equals(Troubles.unavailable(recipe.name(), "").remedy())
+          problem.remedy().equals(Troubles.remedyFor(recipe.name()))
               ? "Correct mcpServers."
                   + recipe.name()
                   + " in device.yaml, or see that the server runs by itself."

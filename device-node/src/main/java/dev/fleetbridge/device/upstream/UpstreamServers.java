@@ -3,7 +3,6 @@ package dev.fleetbridge.device.upstream;
 import dev.fleetbridge.device.DeviceSettings;
 import dev.fleetbridge.device.calls.Job;
 import dev.fleetbridge.device.calls.PassedOn;
-import dev.fleetbridge.device.confinement.Root;
 import dev.fleetbridge.device.confinement.Roots;
 import dev.fleetbridge.device.upstream.transport.Children;
 import dev.fleetbridge.policy.DevicePolicy;
@@ -111,11 +110,7 @@ public final class UpstreamServers implements PassedOn {
       if (server != null && server.recipe().equals(recipe)) {
         old.remove(recipe.name());
       } else {
-        server =
-            new Server(
-                new Connector(recipe, children, roots.all().stream().map(Root::path).toList()),
-                policy,
-                this::listsChanged);
+        server = new Server(new Connector(recipe, children, roots), policy, this::listsChanged);
         Optional.ofNullable(old.get(recipe.name())).ifPresent(server::succeed);
         added.add(server);
       }

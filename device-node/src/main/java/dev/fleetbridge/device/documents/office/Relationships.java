@@ -70,9 +70,7 @@ public final class Relationships {
   public String vocabulary() {
     boolean strict =
         root.children().stream().anyMatch(link -> link.attribute("Type").contains("purl.oclc.org"));
-    return strict
-        ? "http://purl.oclc.org/ooxml/officeDocument/relationships"
-        : "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    return strict ? "http://purl.oclc.org/ooxml/officeDocument/relationships" : Packaging.LINKS;
   }
 
   public void remove(Archive archive, String type) {

@@ -97,11 +97,7 @@ final class Pipe {
     }
     JsonNode told = Json.parse(json);
     return () -> {
-      throw new Refusal(
-          Problem.of(
-              told.path("code").asText(),
-              told.path("message").asText(),
-              told.path("remedy").asText()));
+      throw new Refusal(Problem.of(told));
     };
   }
 

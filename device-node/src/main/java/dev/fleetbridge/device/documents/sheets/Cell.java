@@ -5,7 +5,7 @@ import org.apache.poi.ss.formula.eval.ValueEval;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cell that holds something. Rows and columns count from 0.
+ * One cell. Rows and columns count from 0.
  *
  * @param value null if it is a formula whose result is not known
  * @param array the cells that share this formula's result, if it is an array formula
@@ -19,6 +19,10 @@ record Cell(
     int style) {
   Cell withValue(@Nullable ValueEval result) {
     return new Cell(row, column, result, formula, array, style);
+  }
+
+  boolean isEmpty() {
+    return value == null && formula == null;
   }
 
   String name() {

@@ -22,7 +22,7 @@ import org.apache.poi.ss.usermodel.FormulaError;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the rows of one sheet into cells. It must see them in order, since they build on another.
+ * Turns the rows of one sheet into cells. It must see them in order, since each builds on the last.
  */
 final class CellReader {
   /** The first cell of a formula that was filled down or across. The others store only its id. */
@@ -65,7 +65,7 @@ final class CellReader {
     for (Element element : whole.children()) {
       column = columnOf(element, column);
       Cell cell = cellOf(element, column);
-      if (cell.value() != null || cell.formula() != null) {
+      if (!cell.isEmpty()) {
         cells.add(cell);
       }
     }

@@ -27,14 +27,14 @@ final class Grid {
     return index < 0 ? null : cells.get(index);
   }
 
-  /** A cell with neither a value nor a formula clears its place. */
+  /** An empty cell clears its place. */
   void put(Cell cell) {
     List<Cell> cells = rows.computeIfAbsent(cell.row(), _ -> new ArrayList<>());
     int index = indexIn(cells, cell.column());
     if (index >= 0) {
       cells.remove(index);
     }
-    if (cell.value() != null || cell.formula() != null) {
+    if (!cell.isEmpty()) {
       cells.add(index >= 0 ? index : -index - 1, cell);
     }
   }

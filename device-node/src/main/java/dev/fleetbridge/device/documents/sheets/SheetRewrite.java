@@ -203,6 +203,7 @@ final class SheetRewrite implements Archive.Part {
     }
   }
 
+  /** Gives a filled formula its own text, if the cell that held it was overwritten. */
   private void adopt(Element cell, int row, int column) {
     Element formula = cell.child("f");
     if (formula.attribute("t").equals("shared") && orphaned.contains(formula.attribute("si"))) {

@@ -1,9 +1,12 @@
 package dev.fleetbridge.device.documents.sheets;
 
+import static dev.fleetbridge.device.documents.office.Packaging.SCHEMAS;
+import static dev.fleetbridge.device.documents.office.Packaging.TYPES_PART;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetbridge.device.documents.office.Archive;
 import dev.fleetbridge.device.documents.office.Element;
+import dev.fleetbridge.device.documents.office.Packaging;
 import dev.fleetbridge.device.documents.office.Relationships;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Names;
@@ -16,10 +19,8 @@ import java.util.stream.IntStream;
 
 /** Changes to a workbook's own part: its list of sheets, and when it is calculated. */
 final class WorkbookParts {
-  private static final String TYPES = "[Content_Types].xml";
-  private static final String MEDIA =
-      "application/vnd.openxmlformats-officedocument.spreadsheetml.";
-  private static final String SCHEMAS = "http://schemas.openxmlformats.org/";
+  private static final String WORKSHEET =
+      "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml";
   private static final Pattern SHEET_NAME =
       Pattern.compile("(?!')[^\\\\/?*\\[\\]:\\p{Cntrl}]{1,31}(?<!')");
 
@@ -51,29 +52,22 @@ final class WorkbookParts {
     this.archive = archive;
     main = requireNonNull(archive.mainPart());
     root = archive.read(main);
-    types = archive.read(TYPES);
+    types = archive.read(TYPES_PART);
     links = Relationships.of(archive, main);
     archive.put(main, root::writeTo);
-    archive.put(TYPES, types::writeTo);
+    archive.put(TYPES_PART, types::writeTo);
   }
 
   /** A workbook that has no sheet yet. */
   static Archive blank() throws IOException {
-    String link =
-        """
-        <Relationships xmlns="%1$spackage/2006/relationships"><Relationship Id="rId1" \
-        Type="%1$sofficeDocument/2006/relationships/%2$s" Target="%3$s"/></Relationships>""";
-    String types =
-        """
-        <Types xmlns="%1$spackage/2006/content-types"><Default Extension="rels" \
-        ContentType="application/vnd.openxmlformats-package.relationships+xml"/>\
-        <Override PartName="/xl/workbook.xml" ContentType="%2$ssheet.main+xml"/>\
-        <Override PartName="/xl/styles.xml" ContentType="%2$sstyles+xml"/></Types>"""
-            .formatted(SCHEMAS, MEDIA);
     var archive = new Archive();
-    archive.put(TYPES, types);
-    archive.put("_rels/.rels", link.formatted(SCHEMAS, "officeDocument", "xl/workbook.xml"));
-    archive.put("xl/_rels/workbook.xml.rels", link.formatted(SCHEMAS, "styles", "styles.xml"));
+    archive.put(
+        TYPES_PART,
+        Packaging.types(
+            Packaging.typeOf("xl/workbook.xml", "officedocument.spreadsheetml.sheet.main")
+                + Packaging.typeOf("xl/styles.xml", "officedocument.spreadsheetml.styles")));
+    archive.put("_rels/.rels", onlyLink("officeDocument", "xl/workbook.xml"));
+    archive.put("xl/_rels/workbook.xml.rels", onlyLink("styles", "styles.xml"));
     archive.put(
         "xl/workbook.xml",
         "<workbook xmlns=\"" + SCHEMAS + "spreadsheetml/2006/main\"><sheets/></workbook>");
@@ -81,7 +75,11 @@ final class WorkbookParts {
     return archive.reopened();
   }
 
-  /** Adds it at the end, with columns of these widths from the first on. */
+  private static String onlyLink(String type, String target) {
+    return Packaging.links(Packaging.link("rId1", Packaging.LINKS + "/" + type, target));
+  }
+
+  /** Adds it at the end. The widths are by column, counted from 0. */
   void addSheet(String name, NavigableMap<Integer, Integer> widths) {
     if (!SHEET_NAME.matcher(name).matches()) {
       throw new Refusal(
@@ -108,11 +106,7 @@ final class WorkbookParts {
                     .set("customWidth", 1)));
     archive.put(
         part, (widths.isEmpty() ? sheet : sheet.add(columns)).add(sheet.kin("sheetData"))::writeTo);
-    types.add(
-        types
-            .kin("Override")
-            .set("PartName", "/" + part)
-            .set("ContentType", MEDIA + "worksheet+xml"));
+    types.add(types.kin("Override").set("PartName", "/" + part).set("ContentType", WORKSHEET));
     Element sheets = root.child("sheets");
     int lastId =
         sheets.children().stream().mapToInt(each -> each.number("sheetId", 0)).max().orElse(0);

@@ -11,10 +11,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.poi.ss.formula.eval.NumberEval;
 import org.apache.poi.ss.formula.eval.ValueEval;
 import org.jspecify.annotations.Nullable;
@@ -98,13 +98,13 @@ final class XlsxBook implements Book {
 
   /** Whether a sheet has a formula, found without holding its cells. */
   boolean hasFormulas(int sheet) throws IOException {
-    var found = new HashSet<String>();
+    var found = new AtomicBoolean();
     if (tabs.get(sheet).hasCells()) {
       XmlReader reader = archive.reader(partOf(sheet));
       reader.root();
-      reader.skipAllBut("f", (_, _) -> found.add("f"));
+      reader.skipAllBut("f", (_, _) -> found.set(true));
     }
-    return !found.isEmpty();
+    return found.get();
   }
 
   CellReader newReader() {

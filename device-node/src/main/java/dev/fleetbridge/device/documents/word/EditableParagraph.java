@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.StringTokenizer;
 
 /** A paragraph's text as one string, with the run that each part of it came from. */
 final class EditableParagraph {
@@ -109,30 +108,15 @@ final class EditableParagraph {
     String before = letters.substring(piece.start, piece.end);
     if (!piece.element.is("t") && text.contains(before)) { // A page break must stay one.
       int at = text.indexOf(before);
-      content.addAll(contentOf(text.substring(0, at), piece.run));
+      content.addAll(Runs.contentOf(text.substring(0, at), piece.run));
       content.add(piece.element);
-      content.addAll(contentOf(text.substring(at + before.length()), piece.run));
+      content.addAll(Runs.contentOf(text.substring(at + before.length()), piece.run));
     } else {
-      content.addAll(contentOf(text, piece.run));
+      content.addAll(Runs.contentOf(text, piece.run));
     }
     int index = piece.run.children().indexOf(piece.element);
     piece.run.children().remove(index);
     piece.run.children().addAll(index, content);
-  }
-
-  /** The elements that spell a text within this run. */
-  static List<Element> contentOf(String text, Element run) {
-    var content = new ArrayList<Element>();
-    for (var parts = new StringTokenizer(text, "\t\n", true); parts.hasMoreTokens(); ) {
-      String part = parts.nextToken();
-      content.add(
-          switch (part) {
-            case "\t" -> run.kin("tab");
-            case "\n" -> run.kin("br");
-            default -> run.kin("t").set("xml:space", "preserve").withText(part);
-          });
-    }
-    return content;
   }
 
   /** How many characters of whole words both texts start with. */

@@ -14,7 +14,7 @@ final class Equations {
 
   static String textOf(Element element) {
     String letters = Runs.lettersOf(element);
-    if (letters != null || Runs.holdsNoText(element) || Runs.isCopy(element)) {
+    if (letters != null || !Runs.isShown(element)) {
       return requireNonNullElse(letters, "");
     }
     return switch (element.name()) {

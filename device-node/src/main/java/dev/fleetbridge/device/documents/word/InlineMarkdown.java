@@ -36,7 +36,7 @@ final class InlineMarkdown {
       String letters = Runs.lettersOf(element);
       if (letters != null) {
         add(letters, marks);
-      } else if (!Runs.holdsNoText(element) && !Runs.isCopy(element)) {
+      } else if (Runs.isShown(element)) {
         addElement(element, marks);
       }
     }

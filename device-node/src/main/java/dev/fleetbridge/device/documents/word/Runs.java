@@ -6,6 +6,7 @@ import dev.fleetbridge.device.documents.office.Element;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /** What counts as a document's text. Tracked changes are taken as accepted. */
@@ -25,6 +26,21 @@ final class Runs {
       case "AlternateContent" -> Symbols.emojiIn(element);
       default -> null;
     };
+  }
+
+  /** The elements that spell a text within this run. */
+  static List<Element> contentOf(String text, Element run) {
+    var content = new ArrayList<Element>();
+    for (var parts = new StringTokenizer(text, "\t\n", true); parts.hasMoreTokens(); ) {
+      String part = parts.nextToken();
+      content.add(
+          switch (part) {
+            case "\t" -> run.kin("tab");
+            case "\n" -> run.kin("br");
+            default -> run.kin("t").set("xml:space", "preserve").withText(part);
+          });
+    }
+    return content;
   }
 
   /** Properties and deleted text. */
@@ -55,6 +71,10 @@ final class Runs {
     return element.is("Fallback");
   }
 
+  static boolean isShown(Element element) {
+    return !holdsNoText(element) && !isCopy(element);
+  }
+
   static List<Element> blocksIn(Element container) {
     return nearest(container, BLOCKS);
   }
@@ -63,7 +83,7 @@ final class Runs {
   static List<Element> nearest(Element container, Set<String> names) {
     var found = new ArrayList<Element>();
     for (Element child : container.children()) {
-      if (!holdsNoText(child) && !isCopy(child)) {
+      if (isShown(child)) {
         if (names.contains(child.name())) {
           found.add(child);
         } else {
@@ -83,7 +103,7 @@ final class Runs {
   private static void appendText(Element element, StringBuilder text) {
     text.append(element.is("p") ? "\n" : requireNonNullElse(lettersOf(element), ""));
     for (Element child : element.children()) {
-      if (!holdsNoText(child) && !isCopy(child)) {
+      if (isShown(child)) {
         appendText(child, text);
       }
     }

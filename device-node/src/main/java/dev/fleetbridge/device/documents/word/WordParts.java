@@ -1,5 +1,8 @@
 package dev.fleetbridge.device.documents.word;
 
+import static dev.fleetbridge.device.documents.office.Packaging.LINKS;
+import static dev.fleetbridge.device.documents.office.Packaging.SCHEMAS;
+import static dev.fleetbridge.device.documents.office.Packaging.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -8,6 +11,7 @@ import static java.util.stream.Collectors.joining;
 import dev.fleetbridge.device.documents.markdown.Block;
 import dev.fleetbridge.device.documents.office.Archive;
 import dev.fleetbridge.device.documents.office.Element;
+import dev.fleetbridge.device.documents.office.Packaging;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
@@ -17,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything in a new Word file but its body: styles, lists, links, the footer and the page. */
 final class WordParts {
-  private static final String SCHEMAS = "http://schemas.openxmlformats.org/";
-  private static final String LINKS = SCHEMAS + "officeDocument/2006/relationships";
   private static final String NAMESPACES =
       "xmlns:w=\"" + SCHEMAS + "wordprocessingml/2006/main\" xmlns:r=\"" + LINKS + "\"";
 
@@ -103,12 +105,7 @@ final class WordParts {
                 "core",
                 SCHEMAS + "package/2006/relationships/metadata/core-properties",
                 "docProps/core.xml"));
-    archive.put(
-        "[Content_Types].xml",
-        """
-        <Types xmlns="%spackage/2006/content-types"><Default Extension="rels" \
-        ContentType="application/vnd.openxmlformats-package.relationships+xml"/>%s</Types>"""
-            .formatted(SCHEMAS, types));
+    archive.put(Packaging.TYPES_PART, Packaging.types(types.toString()));
     return archive.save();
   }
 
@@ -144,24 +141,11 @@ final class WordParts {
   }
 
   private void addPart(String part, String type, String content) {
-    types.append(
-        "<Override PartName=\"/%s\" ContentType=\"application/vnd.openxmlformats-%s+xml\"/>"
-            .formatted(part, type));
+    types.append(Packaging.typeOf(part, type));
     archive.put(part, content);
   }
 
   private void addLinks(String part, String content) {
-    archive.put(
-        part,
-        "<Relationships xmlns=\""
-            + SCHEMAS
-            + "package/2006/relationships\">"
-            + content
-            + "</Relationships>");
-  }
-
-  private static String link(String id, String type, String target) {
-    return "<Relationship Id=\"%s\" Type=\"%s\" Target=\"%s\"/>"
-        .formatted(id, type, Element.escaped(target));
+    archive.put(part, Packaging.links(content));
   }
 }

@@ -22,7 +22,7 @@ final class WordStyles {
    *
    * @param name in lower case, and in English if it is built in, whatever the id's language
    */
-  record Style(String id, String name, int headingLevel, Element numbering) {}
+  record Style(String name, int headingLevel, Element numbering) {}
 
   private final Map<String, Element> definitions = new HashMap<>();
   private final Map<String, Style> resolved = new HashMap<>();
@@ -49,7 +49,7 @@ final class WordStyles {
     Style base =
         definition.child("basedOn").exists() && ancestors > 0
             ? resolve(definition.value("basedOn"), ancestors - 1)
-            : new Style("", "", 0, Element.NONE);
+            : new Style("", 0, Element.NONE);
     Element properties = definition.child("pPr");
     Matcher heading = HEADING.matcher(name);
     int level =
@@ -57,6 +57,6 @@ final class WordStyles {
             ? Math.min(Integer.parseInt(heading.group(1)), DEEPEST_HEADING)
             : name.equals("title") ? 1 : headingLevel(properties, base.headingLevel());
     Element numbering = properties.child("numPr");
-    return new Style(id, name, level, numbering.exists() ? numbering : base.numbering());
+    return new Style(name, level, numbering.exists() ? numbering : base.numbering());
   }
 }

@@ -93,7 +93,7 @@ public final class WordWriter {
             + (span.has(Span.Mark.STRUCK) ? "<w:strike/>" : "")
             + (rightToLeft ? "<w:rtl/>" : "");
     xml.write(properties.isEmpty() ? "<w:r>" : "<w:r><w:rPr>" + properties + "</w:rPr>");
-    for (Element content : EditableParagraph.contentOf(span.text(), new Element("w", "r"))) {
+    for (Element content : Runs.contentOf(span.text(), new Element("w", "r"))) {
       content.writeTo(xml);
     }
     xml.write("</w:r>");

@@ -12,9 +12,14 @@ public final class Troubles {
     return new Problem(
         ErrorCode.UPSTREAM_UNAVAILABLE,
         "The upstream server " + server + " " + what,
-        "Try again. If it lasts, the owner can run `fleetbridge upstream list` on the device, and correct mcpServers."
-            + server
-            + " in device.yaml.");
+        remedyFor(server));
+  }
+
+  /** What to do about a server that is unavailable. */
+  public static String remedyFor(String server) {
+    return "Try again. If it lasts, the owner can run `fleetbridge upstream list` on the device, and correct mcpServers."
+        + server
+        + " in device.yaml.";
   }
 
   /** The request may have run. */

@@ -18,7 +18,7 @@ class EditableParagraphTest {
       @ForAll @Chars({'a', 'c', ' ', '\t'}) @StringLength(max = 4) String newText) {
     var paragraph = new Element("w", "p");
     for (String text : runs) {
-      paragraph.add(paragraph.kin("r").withChildren(EditableParagraph.contentOf(text, paragraph)));
+      paragraph.add(paragraph.kin("r").withChildren(Runs.contentOf(text, paragraph)));
     }
     Element body = new Element("w", "body").add(paragraph);
     EditableParagraph edited = EditableParagraph.allIn(body).getFirst();
