@@ -3,6 +3,7 @@ package dev.fleetbridge.device.documents.office;
 import dev.fleetbridge.protocol.ErrorCode;
 import dev.fleetbridge.protocol.Refusal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -134,7 +135,11 @@ public final class Element {
     return child(childName).attribute("val");
   }
 
+  /** It refuses for {@link #NONE}, which every document that this parser reads shares. */
   public Element add(Element child) {
+    if (!exists()) {
+      throw new UncheckedIOException(new IOException("it lacks the list for a new " + child.name));
+    }
     if (children.isEmpty()) {
       children = new ArrayList<>(2);
     }
