@@ -20,7 +20,21 @@ public final class Extension {
   /** The extension ends every wait of its own sooner. */
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
+  /** Far more than a page with a thousand frames asks at once. */
+  static final int MAX_UNREAD = 4096;
+
   private static final JsonNode LOST = Json.object();
+  private static final JsonNode FLOODED =
+      Json.object()
+          .set(
+              "problem",
+              Json.tree(
+                  new Problem(
+                      ErrorCode.OUTCOME_UNKNOWN,
+                      "The browser had more than "
+                          + MAX_UNREAD
+                          + " questions waiting, so the call was stopped.",
+                      "Look at the page before you repeat an action.")));
 
   private final Consumer<String> socket;
   private final Map<Long, BlockingQueue<JsonNode>> waiting = new ConcurrentHashMap<>();
@@ -41,7 +55,7 @@ public final class Extension {
   public JsonNode request(
       Consumer<Runnable> onCancel, String operation, ObjectNode params, Consumer<JsonNode> judge) {
     long id = lastId.incrementAndGet();
-    var messages = new LinkedBlockingQueue<JsonNode>();
+    var messages = new LinkedBlockingQueue<JsonNode>(MAX_UNREAD);
     waiting.put(id, messages);
     try {
       send(id, Json.object().put("op", operation).set("params", params));
@@ -55,7 +69,7 @@ public final class Extension {
         } else if (message.has("question")) {
           send(id, verdict(judge, message.get("question")));
         } else if (message.has("problem")) {
-          throw new Refusal(problemIn(message.get("problem")));
+          throw new Refusal(Problem.of(message.get("problem")));
         } else {
           waiting.remove(id);
           message.path("provided").forEach(judge);
@@ -71,23 +85,18 @@ public final class Extension {
     }
   }
 
-  public static Problem problemIn(JsonNode problem) {
-    return Problem.of(
-        problem.path("code").asText(),
-        problem.path("message").asText(),
-        problem.path("remedy").asText());
-  }
-
   void receive(JsonNode message) {
     BlockingQueue<JsonNode> messages = waiting.get(message.path("id").asLong());
-    if (messages != null) {
-      messages.add(message);
+    if (messages != null && !messages.offer(message)) {
+      // Verdicts are matched by their order, so none may follow a question that was dropped.
+      messages.clear();
+      messages.add(FLOODED);
     }
   }
 
   void lost() {
     isLost = true;
-    waiting.values().forEach(messages -> messages.add(LOST));
+    waiting.values().forEach(messages -> messages.offer(LOST));
   }
 
   private static ObjectNode verdict(Consumer<JsonNode> judge, JsonNode question) {
