@@ -96,11 +96,7 @@ public final class HttpTransport implements Transport {
     Thread.startVirtualThread(
         () -> {
           try {
-            while (!closed.get()
-                && follow(
-                    client.send(
-                        request(headers).GET().build(),
-                        HttpResponse.BodyHandlers.ofInputStream()))) {
+            while (!closed.get() && listenOnce(headers)) {
               Thread.sleep(LISTEN_AGAIN);
             }
           } catch (IOException | InterruptedException | RpcError gone) {
@@ -120,6 +116,14 @@ public final class HttpTransport implements Transport {
                   HttpResponse.BodyHandlers.discarding());
       var _ = goodbye.whenComplete((_, _) -> client.shutdownNow());
       receiver.ended(Troubles.lost(server, "was disconnected."));
+    }
+  }
+
+  private boolean listenOnce(Map<String, String> headers) throws IOException, InterruptedException {
+    HttpResponse<InputStream> response =
+        client.send(request(headers).GET().build(), HttpResponse.BodyHandlers.ofInputStream());
+    try (var _ = response.body()) {
+      return follow(response);
     }
   }
 
