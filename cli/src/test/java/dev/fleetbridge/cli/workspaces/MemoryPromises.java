@@ -6,7 +6,6 @@ import static dev.fleetbridge.cli.workspaces.ThreeWorkspaces.blog;
 import static dev.fleetbridge.cli.workspaces.ThreeWorkspaces.fixed;
 import static dev.fleetbridge.cli.workspaces.ThreeWorkspaces.fleet;
 import static dev.fleetbridge.cli.workspaces.ThreeWorkspaces.laptop;
-import static dev.fleetbridge.cli.workspaces.ThreeWorkspaces.session;
 import static dev.fleetbridge.cli.workspaces.ThreeWorkspaces.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,7 +21,8 @@ interface MemoryPromises {
   @Test
   default void a_fault_is_fixed_and_committed_on_one_device_and_recalled_from_a_clone_on_another()
       throws Exception {
-    Chat chat = Chat.in("shop", session);
+    // A token of its own, since the report counts all of a token's calls.
+    Chat chat = Chat.in("shop", fleet.client(fleet.token("fixer"), "/mcp/session"));
     assertThat(chat.call("workspace_snapshot").text())
         .startsWith("shop: 6 parts\n")
         .contains("test: make test", "cart.py: total", "main at");
