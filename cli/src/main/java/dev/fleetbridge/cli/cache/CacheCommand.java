@@ -1,7 +1,6 @@
 package dev.fleetbridge.cli.cache;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetbridge.cli.Main;
 import dev.fleetbridge.protocol.Json;
 import dev.fleetbridge.protocol.mcp.RpcRequest;
 import java.io.IOException;
@@ -18,11 +17,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /**
- * Records what a gateway, a device, a document parser and a short command load, in a cache for
- * each. A JVM loads all of its cache at start, so one cache for all would slow the smaller ones.
+ * Records what a gateway, a device, a document parser, a call and any other short command load, in
+ * a cache for each. A JVM loads all of its cache at start, so one cache for all would slow the
+ * smaller ones.
  */
 @Command(
     description = {
@@ -34,18 +33,10 @@ public final class CacheCommand implements Callable<Integer> {
   private static final int OTHER_CALLS = 20;
   private static final Pattern MCP_URL = Pattern.compile("http://\\S+/mcp");
 
-  @Option(names = "--as-client", hidden = true)
-  private boolean asClient;
-
   public CacheCommand() {}
 
   @Override
   public Integer call() throws Exception {
-    if (asClient) {
-      Stream.of("devices", "call read_file path=a.txt", "token create other")
-          .forEach(command -> Main.run(command.split(" ", -1)));
-      return 0;
-    }
     try (var rehearsal = new Rehearsal()) {
       PracticeTree.plantIn(rehearsal.root());
       String[] access = {"--root", rehearsal.root().toString(), "--write", "--commands"};
@@ -64,7 +55,9 @@ public final class CacheCommand implements Callable<Integer> {
       if (url.find()) {
         exercise(URI.create(url.group()), token);
       }
-      rehearsal.record("client", "gateway", "cache", "--as-client").keep();
+      Rehearsal.Run call = rehearsal.record("call", "gateway", "call", "read_file", "path=a.txt");
+      rehearsal.record("client", "gateway", "token", "create", "other").keep();
+      call.keep();
       device.stop();
       gateway.stop();
       parser.keep();
