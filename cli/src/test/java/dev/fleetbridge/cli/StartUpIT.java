@@ -29,10 +29,12 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What starting and enrolling do with flags, config and invites, right and wrong. */
+@Tag("heavy")
 class StartUpIT {
   @TempDir Path folder;
   @AutoClose private TestFleet fleet;

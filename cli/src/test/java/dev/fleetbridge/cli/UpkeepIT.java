@@ -35,10 +35,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What keeps a device connected with nobody tending it. */
+@Tag("heavy")
 class UpkeepIT {
   @TempDir Path folder;
   @AutoClose private TestFleet fleet;
